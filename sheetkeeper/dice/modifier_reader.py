@@ -1,0 +1,155 @@
+"""Reads the modifiers after a dice term or group."""
+
+from collections.abc import Callable
+
+from .arithmetic import Exact, exact
+from .errors import DiceError
+from .modifiers import COMPARISONS, NO_MODIFIERS, Modifiers, Point, Trigger
+from .scanner import DIGITS, Scanner
+from .tree import Constant, Name, Negation, Node
+
+COMPARISON_SYMBOLS = tuple(COMPARISONS)
+
+# Each word and the attribute of Modifiers that it sets. A word comes before any that it starts with.
+_CLAMPS = {"min": "minimum", "max": "maximum"}
+_TRIGGERS = {
+    **dict.fromkeys(("!!p", "!!", "!p", "!"), "explode"),
+    **dict.fromkeys(("ro", "r"), "reroll"),
+    **dict.fromkeys(("uo", "u"), "unique"),
+    "cs": "critical_success",
+    "cf": "critical_failure",
+}
+_RANKS = {"kh": "keep_high", "kl": "keep_low", "k": "keep_high", "dl": "drop_low", "dh": "drop_high", "d": "drop_low"}
+_SORTS = dict.fromkeys(("sa", "sd", "s"), "sort")
+# `!=` reads as explode on a number, unless something before it wants a compare point.
+_COUNTS = {symbol: "success" for symbol in COMPARISONS if symbol != "!="}
+_KINDS = _CLAMPS | _TRIGGERS | _RANKS | _SORTS | _COUNTS
+_WORDS = tuple(_KINDS)
+_AMOUNT_STARTS = (*DIGITS, "@", "(")
+
+
+class ModifierReader:
+    """Reads one run of modifiers. `read_value` reads a number, an `@name` or a bracketed calculation."""
+
+    def __init__(self, scanner: Scanner, read_value: Callable[[], Node | None]) -> None:
+        self._scanner = scanner
+        self._read_value = read_value
+        self._modifiers = Modifiers()
+        self._written: list[str | Node] = []
+        self._modifiers.written = self._written
+        self.has_names = False
+
+    def read(self, *, on_group: bool, ends_sum: bool) -> Modifiers:
+        """`ends_sum` says that other terms come before, so that a loose comparison might be meant for them all."""
+        scanner = self._scanner
+        while True:
+            spaced = scanner.skip_space()
+            position = scanner.position
+            word = scanner.take_any(_WORDS)
+            if not word:
+                return self._modifiers if self._written else NO_MODIFIERS
+            if on_group and (word in _CLAMPS or word in _TRIGGERS):
+                raise DiceError(f"'{word}' works on dice, not on a group; move it inside the braces", position)
+            if _KINDS[word] in vars(self._modifiers):
+                raise DiceError(f"'{word}' repeats an earlier modifier of its kind; keep only one", position)
+            if spaced:
+                self._check_plain_after_space(word, position, ends_sum)
+            self._written.append(word)
+            setattr(self._modifiers, _KINDS[word], self._setting(word, position))
+
+    def read_test(self) -> Modifiers:
+        """The comparison that ends a test of a sum."""
+        self._modifiers.success = self._point()
+        return self._modifiers
+
+    def _check_plain_after_space(self, word: str, position: int, ends_sum: bool) -> None:
+        if word == "d":
+            raise DiceError("a lone 'd' could be more dice or a drop; put '+' before it, or write 'dl'", position)
+        if word not in _COUNTS:
+            return
+        before = self._written[-1] if self._written else ""
+        if before in _TRIGGERS:
+            mend = f"remove the space to give it to '{before}', or put it first to count"
+            raise DiceError(f"this comparison has two meanings; {mend}", position)
+        if ends_sum:
+            mend = "bracket the sum to test it, or remove the space to count the last term"
+            raise DiceError(f"this comparison has two meanings; {mend}", position)
+
+    def _setting(self, word: str, position: int) -> object:
+        if word in _CLAMPS:
+            return self._amount(f"a number, as in {word}3")
+        if word in _RANKS:
+            return self._how_many(word)
+        if word in _TRIGGERS:
+            return Trigger(word, self._trigger_point(), position)
+        if word in _COUNTS:
+            return self._count(word)
+        if self._scanner.sees(DIGITS):
+            raise self._scanner.error("sorting takes no number; to sort and drop, write 'sa' or 'sd' and then 'dl1'")
+        return word
+
+    def _how_many(self, word: str) -> int:
+        scanner = self._scanner
+        # `kh-1` could be a bad count or `kh1` less 1, and `4d6d` is only half typed.
+        if word != "d" and not scanner.sees((*_AMOUNT_STARTS, "-")):
+            self._written.append("1")
+            return 1
+        position, wanted = scanner.position, f"a whole number from 1 up, as in {word}1"
+        amount = self._amount(wanted)
+        if not isinstance(amount, int) or amount < 1:
+            raise DiceError(f"'{word}' needs {wanted}", position)
+        return amount
+
+    def _trigger_point(self) -> Point | None:
+        if self._scanner.sees(COMPARISON_SYMBOLS):
+            return self._point()
+        if self._scanner.sees(DIGITS):
+            self._written.append("=")
+            return self._point_after("=")
+        return None
+
+    def _count(self, symbol: str) -> Point:
+        success = self._point_after(symbol)
+        self._scanner.skip_space()
+        if self._scanner.take("f"):
+            self._written.append("f")
+            self._modifiers.failure = self._point()
+        return success
+
+    def _point(self) -> Point:
+        symbol = self._scanner.take_any(COMPARISON_SYMBOLS)
+        if not symbol:
+            raise self._scanner.expected("a compare point, as in f<2")
+        self._written.append(symbol)
+        return self._point_after(symbol)
+
+    def _point_after(self, symbol: str) -> Point:
+        self._scanner.skip_space()
+        return Point(symbol, self._amount(f"a number to compare with, as in {symbol}4"))
+
+    def _amount(self, wanted: str) -> Exact:
+        position = self._scanner.position
+        negative = self._scanner.take("-")
+        node = self._read_value()
+        if node is None:
+            raise self._scanner.expected(wanted)
+        if negative:
+            node = Negation(node, position)
+        self._written.append(node)
+        if isinstance(node, Constant) or not any(isinstance(inner, Name) for inner in node.walk()):
+            return amount_of(node, position)
+        # Any number will do here: the notation is read again once its names are filled in.
+        self.has_names = True
+        return 1
+
+
+def amount_of(node: Node, position: int | None) -> Exact:
+    if isinstance(node, Constant):
+        return node.number
+    if not node.is_constant():
+        raise DiceError("a modifier or comparison cannot take dice; give it a number", position)
+    return exact(node.value())
+
+
+def starts_modifier(scanner: Scanner) -> bool:
+    return scanner.sees(_WORDS)

@@ -1,0 +1,233 @@
+"""Turns a notation into a tree, by recursive descent."""
+
+from collections.abc import Callable
+
+from .arithmetic import FUNCTIONS, ONE_ARGUMENT
+from .errors import MAX_DRAWS, MAX_NESTING, DiceError, quoted
+from .faces import SPECIAL, Faces, numbered
+from .modifier_reader import COMPARISON_SYMBOLS, ModifierReader, starts_modifier
+from .scanner import DESCRIPTION_STARTS, DIGITS, Scanner, suggestion
+from .tree import (
+    Brackets,
+    Call,
+    Chain,
+    Constant,
+    Described,
+    Dice,
+    Group,
+    Name,
+    Negation,
+    Node,
+    OpenDice,
+    Unary,
+    dice_count,
+)
+
+_SPECIAL_SIDES = tuple(SPECIAL)
+_ONE = Constant(1)
+
+
+def parse(notation: str) -> Node:
+    """The tree to roll, of a notation whose names are already filled in."""
+    return _Parser(notation, 0, keep_descriptions=False).whole()
+
+
+def parse_template(notation: str, nesting: int = 0) -> Node:
+    """The tree to fill in and write out again, of a notation that lies `nesting` levels inside another."""
+    return _Parser(notation, nesting, keep_descriptions=True).whole()
+
+
+class _Parser(Scanner):
+    def __init__(self, notation: str, nesting: int, *, keep_descriptions: bool) -> None:
+        super().__init__(notation)
+        self._outer_nesting = self._nesting = nesting
+        self._keep_descriptions = keep_descriptions
+        self._dice_so_far = 0
+        self._past_first_term = False
+
+    def whole(self) -> Node:
+        self._check_nesting()
+        if not self.text.strip():
+            raise self.error("there is nothing to roll; type some dice, such as 2d6+3")
+        node = self._sum()
+        if self.sees(COMPARISON_SYMBOLS):
+            node = self._described(Group([node], ModifierReader(self, self._value).read_test()))
+            if not self.at_end():
+                raise self.expected("nothing more, as a test ends with one number")
+        if self.sees((")", "}")):
+            raise self.error(f"this '{self.text[self.position]}' closes nothing; remove it")
+        if not self.at_end():
+            raise self._stray("an operator such as '+', or the end")
+        return node
+
+    def _sum(self) -> Node:
+        self.skip_space()
+        self.take("+")
+        return self._chain(("+", "-"), self._product)
+
+    def _product(self) -> Node:
+        return self._chain(("*", "/", "%"), self._signed)
+
+    def _chain(self, symbols: tuple[str, ...], read_part: Callable[[], Node]) -> Node:
+        parts, links = [read_part()], []
+        while symbol := self.take_any(symbols):
+            links.append((symbol, self.position - 1))
+            self._past_first_term = True
+            parts.append(read_part())
+        return Chain(parts, links) if links else parts[0]
+
+    def _signed(self) -> Node:
+        self.skip_space()
+        position = self.position
+        if self.take("-"):
+            return Negation(self._nested(self._signed), position)
+        base = self._described(self._term())
+        position = self.position
+        if self.take_any(("^", "**")):
+            return Chain([base, self._nested(self._signed)], [("^", position)])
+        return base
+
+    def _term(self) -> Node:
+        position = self.position
+        value = self._value()
+        if value is not None:
+            return self._dice(value, position) if self.take("d") else value
+        if self.take("{"):
+            return self._group(position)
+        word = self.word()
+        if word in FUNCTIONS:
+            return self._function(word)
+        if word == "d" or self.sees("df"):
+            self.take("d")
+            return self._dice(_ONE, position)
+        if word:
+            mend = suggestion(word, FUNCTIONS) or "a character's value is written with '@', as in @body"
+            raise self.error(f"{quoted(word)} is not dice or a function; {mend}")
+        raise self.expected("a number or dice, such as 3 or 2d6")
+
+    def _value(self) -> Node | None:
+        """What can stand wherever a number can: a number, an `@name`, or brackets."""
+        number = self.number()
+        if number is not None:
+            return Constant(number)
+        position = self.position
+        if self.sees("@"):
+            return Name(self.name(), position, self._nesting)
+        if self.take("("):
+            inner = self._nested(self._sum)
+            self._close(")", position)
+            return Brackets(inner)
+        return None
+
+    def _dice(self, count: Node, position: int) -> Node:
+        known_count = dice_count(_size(count, position), position) if _is_known(count) else None
+        sides = self._sides()
+        reader = ModifierReader(self, self._value)
+        modifiers = reader.read(on_group=False, ends_sum=self._may_end_sum())
+        if isinstance(sides, Faces) and not reader.has_names:
+            modifiers.check_can_end(known_count or 1, sides)
+        self._dice_so_far += known_count or 0
+        if self._dice_so_far > MAX_DRAWS:
+            raise DiceError(f"these dice pass the limit of {MAX_DRAWS:,} draws in a roll; roll fewer", position)
+        if known_count and isinstance(sides, Faces):
+            return Dice(known_count, sides, modifiers, position)
+        return OpenDice(Constant(known_count) if known_count else count, sides, modifiers, position)
+
+    def _sides(self) -> Node | Faces:
+        position = self.position
+        if special := self.take_any(_SPECIAL_SIDES):
+            if self.sees((".", *DIGITS)):
+                raise DiceError("there is no such die; the special ones are d%, dF, dF.1 and dF.2", position)
+            return SPECIAL[special]
+        sides = self._value()
+        if sides is None:
+            raise self.expected("the number of sides, as in d6, d% or dF")
+        return numbered(_size(sides, position), position) if _is_known(sides) else sides
+
+    def _group(self, position: int) -> Node:
+        parts = self._list("}", position)
+        group = Group(parts, ModifierReader(self, self._value).read(on_group=True, ends_sum=self._may_end_sum()))
+        if group.ranks_dice and any(isinstance(node, Group) for node in parts[0].walk()):
+            mend = "split it into parts with commas, or remove the inner braces"
+            raise DiceError(f"keep and drop cannot reach the dice of an inner group; {mend}", position)
+        return group
+
+    def _function(self, name: str) -> Node:
+        position = self.position
+        self.take(name)
+        self.skip_space()
+        if not self.take("("):
+            raise self.expected(f"'(' and what to take the {name} of")
+        arguments = self._list(")", self.position - 1)
+        if name in ONE_ARGUMENT:
+            if len(arguments) != 1:
+                raise DiceError(f"'{name}' takes one number; remove the others", position)
+            return Unary(name, arguments[0], position)
+        if len(arguments) < 2 or (name == "pow" and len(arguments) > 2):
+            raise DiceError(f"'{name}' takes two numbers, as in {name}(1d6, 2)", position)
+        return Call(arguments, [(name, position)] * (len(arguments) - 1))
+
+    def _list(self, closing: str, opened_at: int) -> list[Node]:
+        items = [self._nested(self._sum)]
+        while self.take(","):
+            items.append(self._nested(self._sum))
+        self._close(closing, opened_at)
+        return items
+
+    def _described(self, term: Node) -> Node:
+        self.skip_space()
+        if not self.sees(DESCRIPTION_STARTS):
+            return term
+        takes_modifiers = isinstance(term, Dice | OpenDice | Group)
+        if not takes_modifiers and self.sees("//") and self.text[self.position + 2 :].lstrip().startswith(DIGITS):
+            raise self.error("'//' starts a description; to divide and round down, write floor(a/b)")
+        descriptions = self.descriptions()
+        if takes_modifiers and starts_modifier(self):
+            raise self.error("a modifier cannot follow a description; put the description last")
+        return Described(term, descriptions) if self._keep_descriptions else term
+
+    def _nested(self, read: Callable[[], Node]) -> Node:
+        past_first_term = self._past_first_term
+        self._nesting += 1
+        self._check_nesting()
+        node = read()
+        self._nesting -= 1
+        self._past_first_term = past_first_term
+        return node
+
+    def _check_nesting(self) -> None:
+        if self._nesting > MAX_NESTING:
+            raise self.error(f"this passes the limit of {MAX_NESTING} levels of nesting; flatten it")
+
+    def _may_end_sum(self) -> bool:
+        return self._past_first_term and self._nesting == self._outer_nesting
+
+    def _close(self, closing: str, opened_at: int) -> None:
+        if self.at_end():
+            raise DiceError(f"this '{self.text[opened_at]}' is never closed; add '{closing}'", opened_at)
+        if not self.take(closing):
+            raise self._stray(f"an operator such as '+', or '{closing}'")
+
+    def _stray(self, wanted: str) -> DiceError:
+        """The error for whatever follows a complete term and has no place there."""
+        if self.sees(COMPARISON_SYMBOLS):
+            return self.error("a sum can be compared only at the very end, or after braces, as in {2d6+3}>=8")
+        if self.sees("f") and self.word() == "f":
+            return self.error("'f' counts failures only straight after a count of successes, as in 4d6>=5f=1")
+        if self.sees(","):
+            return self.error("a comma belongs between the parts of a group, as in {2d6, 1d4}")
+        if self.sees(("kh", "kl", "dh", "dl", "!")):
+            return self.error("a modifier must follow dice or a group, as in 2d6kh1 or {2d6+1}kh1")
+        return self.expected(wanted)
+
+
+def _is_known(size: Node) -> bool:
+    return isinstance(size, Constant) or size.is_constant()
+
+
+def _size(size: Node, position: int) -> int:
+    """A count or number of sides. A calculation is cut down, but a fraction written out is a slip."""
+    number = size.value()
+    if isinstance(size, Constant) and not isinstance(number, int):
+        raise DiceError(f"dice need a whole number here; round {size} up or down", position)
+    return int(number)

@@ -1,0 +1,97 @@
+"""Draws the faces of a tree, in the order that entered faces are given."""
+
+from collections.abc import Callable
+
+from .arithmetic import Number
+from .errors import MAX_DRAWS, DiceError
+from .faces import Faces
+from .modifiers import Modifiers, Trigger
+from .rolled import Entry, Pool, RolledGroup
+from .tree import Dice, Group, Node, OpenDice, Operation
+
+
+class Roller:
+    """One roll. `faces` holds what it has drawn."""
+
+    def __init__(self, draw: Callable[[Faces], int]) -> None:
+        self._draw_face = draw
+        self.faces: list[int] = []
+
+    def roll(self, node: Node) -> Node:
+        """The same tree, with results in place of dice and groups."""
+        if isinstance(node, Dice):
+            return self._roll_dice(node)
+        if not node.parts:
+            return node
+        parts = [self.roll(part) for part in node.parts]
+        if isinstance(node, Operation):
+            return node.with_parts(parts)
+        if isinstance(node, Group):
+            return RolledGroup(node, parts)
+        assert isinstance(node, OpenDice)
+        pool = self._roll_dice(node.sized([part.value() for part in parts]))
+        pool.sizes = parts
+        pool.heading = f"{parts[0]}d{node.faces.name if node.faces else parts[1]}"
+        return pool
+
+    def _roll_dice(self, term: Dice) -> Pool:
+        modifiers = term.modifiers
+        dice = [Entry(self._draw(term)) for _ in range(term.count)]
+        _clamp(dice, modifiers)
+        if modifiers.explode:
+            dice = [added for die in dice for added in self._explode(die, modifiers.explode, term)]
+        if modifiers.reroll:
+            matches = modifiers.reroll.point_on(term.faces).matches
+            for die in dice:
+                self._redraw(die, matches, modifiers.reroll, term)
+        if modifiers.unique:
+            self._make_unique(dice, modifiers.unique, term)
+        return Pool(term, dice)
+
+    def _explode(self, first: Entry, trigger: Trigger, term: Dice) -> list[Entry]:
+        point = trigger.point_on(term.faces)
+        chain, face = [first], first.value
+        while point.matches(face):
+            chain[-1].flags += trigger.word
+            face = self._draw(term)
+            chain.append(Entry(face - trigger.penalty))
+        if not trigger.compounds:
+            return chain
+        first.value = sum(die.value for die in chain)
+        return [first]
+
+    def _make_unique(self, dice: list[Entry], trigger: Trigger, term: Dice) -> None:
+        point = trigger.point_on(term.faces)
+        taken: set[Number] = set()
+        for die in dice:
+            self._redraw(die, taken.__contains__, trigger, term)
+            if point.matches(die.value):
+                taken.add(die.value)
+
+    def _redraw(self, die: Entry, unwanted: Callable[[Number], bool], trigger: Trigger, term: Dice) -> None:
+        if unwanted(die.value):
+            die.flags += trigger.word
+            die.value = self._draw(term)
+            while not trigger.once and unwanted(die.value):
+                die.value = self._draw(term)
+
+    def _draw(self, term: Dice) -> int:
+        if len(self.faces) == MAX_DRAWS:
+            problem = f"the roll passes the limit of {MAX_DRAWS:,} draws and may never end"
+            raise DiceError(f"{problem}; use fewer dice, or explode and reroll on fewer faces", term.position)
+        face = self._draw_face(term.faces)
+        self.faces.append(face)
+        return face
+
+
+def _clamp(dice: list[Entry], modifiers: Modifiers) -> None:
+    lowest, highest = modifiers.minimum, modifiers.maximum
+    if lowest is None and highest is None:
+        return
+    for die in dice:
+        if lowest is not None and die.value < lowest:
+            die.value = lowest
+            die.flags += "^"
+        if highest is not None and die.value > highest:
+            die.value = highest
+            die.flags += "v"
