@@ -2,7 +2,7 @@
 
 import math
 import operator
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from fractions import Fraction
 
 from .errors import MAX_DIGITS, DiceError
@@ -29,8 +29,9 @@ def calculate(symbol: str, position: int | None, *operands: Number) -> Number:
     raise DiceError(problem, position)
 
 
-def checked_sum(numbers: Iterable[Number]) -> Number:
-    return calculate("+", None, sum(numbers), 0)
+def checked(number: Number, position: int | None = None) -> Number:
+    """Hold a number that did not come from `calculate` to the same limit."""
+    return calculate("+", position, number, 0)
 
 
 def exact(number: Number) -> Exact:

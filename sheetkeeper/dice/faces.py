@@ -31,7 +31,7 @@ def numbered(sides: Number, position: int) -> Faces:
     return Faces(str(top), range(1, top + 1))
 
 
-# By their spelling in lower case, longest first.
+# By their spelling in lower case.
 SPECIAL = {
     "f.1": Faces("F.1", (-1, 0, 0, 0, 0, 1)),
     "f.2": Faces("F.2", (-1, 0, 1)),

@@ -4,7 +4,7 @@ import math
 from collections.abc import Iterator, Mapping
 from fractions import Fraction
 
-from .arithmetic import calculate, number_text
+from .arithmetic import calculate, checked, number_text
 from .errors import MAX_LENGTH, DiceError
 from .modifier_reader import amount_of
 from .modifiers import Modifiers
@@ -116,7 +116,7 @@ class _Filler:
         text = self._look_up(name)
         self._read += len(text)
         if self._read > _MAX_READ:
-            check_length(self._read)
+            raise DiceError(f"the values pass the limit of {_MAX_READ:,} characters in all; use fewer", name.position)
         if name.name in self._open_names:
             raise DiceError(f"@{name.name} is defined by itself; give it a value that does not use it", name.position)
         self._open_names.append(name.name)
@@ -140,7 +140,7 @@ class _Filler:
             return value
         if not isinstance(value, int | Fraction):
             raise DiceError(f"@{name.name} is not a number or dice; use a value that is", name.position)
-        return number_text(calculate("+", name.position, value, 0))
+        return number_text(checked(value, name.position))
 
     def _open_dice(self, dice: OpenDice) -> Node:
         sizes = [self.fill(part) for part in dice.parts]

@@ -4,13 +4,13 @@ from collections.abc import Callable
 
 from .arithmetic import Exact, exact
 from .errors import DiceError
-from .modifiers import COMPARISONS, NO_MODIFIERS, Modifiers, Point, Trigger
-from .scanner import DIGITS, Scanner
+from .modifiers import COMPARISONS, Modifiers, Point, Trigger
+from .scanner import DIGITS, Scanner, symbols
 from .tree import Constant, Name, Negation, Node
 
-COMPARISON_SYMBOLS = tuple(COMPARISONS)
+COMPARISON_SYMBOLS = symbols(COMPARISONS)
 
-# Each word and the attribute of Modifiers that it sets. A word comes before any that it starts with.
+# Each word and the attribute of Modifiers that it sets.
 _CLAMPS = {"min": "minimum", "max": "maximum"}
 _TRIGGERS = {
     **dict.fromkeys(("!!p", "!!", "!p", "!"), "explode"),
@@ -24,8 +24,8 @@ _SORTS = dict.fromkeys(("sa", "sd", "s"), "sort")
 # `!=` reads as explode on a number, unless something before it wants a compare point.
 _COUNTS = {symbol: "success" for symbol in COMPARISONS if symbol != "!="}
 _KINDS = _CLAMPS | _TRIGGERS | _RANKS | _SORTS | _COUNTS
-_WORDS = tuple(_KINDS)
-_AMOUNT_STARTS = (*DIGITS, "@", "(")
+MODIFIER_WORDS = symbols(_KINDS)
+_AMOUNT_STARTS = DIGITS | {"@", "(", "-"}
 
 
 class ModifierReader:
@@ -37,7 +37,6 @@ class ModifierReader:
         self._modifiers = Modifiers()
         self._written: list[str | Node] = []
         self._modifiers.written = self._written
-        self.has_names = False
 
     def read(self, *, on_group: bool, ends_sum: bool) -> Modifiers:
         """`ends_sum` says that other terms come before, so that a loose comparison might be meant for them all."""
@@ -45,26 +44,33 @@ class ModifierReader:
         while True:
             spaced = scanner.skip_space()
             position = scanner.position
-            word = scanner.take_any(_WORDS)
+            word = scanner.take_any(MODIFIER_WORDS)
             if not word:
-                return self._modifiers if self._written else NO_MODIFIERS
+                return self._modifiers
             if on_group and (word in _CLAMPS or word in _TRIGGERS):
                 raise DiceError(f"'{word}' works on dice, not on a group; move it inside the braces", position)
             if _KINDS[word] in vars(self._modifiers):
                 raise DiceError(f"'{word}' repeats an earlier modifier of its kind; keep only one", position)
             if spaced:
                 self._check_plain_after_space(word, position, ends_sum)
-            self._written.append(word)
+            # A lone `s` is written in full, or `s dl1` would read back as `sd`.
+            self._written.append("sa" if word == "s" else word)
             setattr(self._modifiers, _KINDS[word], self._setting(word, position))
 
     def read_test(self) -> Modifiers:
         """The comparison that ends a test of a sum."""
         self._modifiers.success = self._point()
+        if self._written[0] == "!=":
+            self._written[0] = "<>"  # After braces, `!=` would read as explode.
         return self._modifiers
 
     def _check_plain_after_space(self, word: str, position: int, ends_sum: bool) -> None:
         if word == "d":
             raise DiceError("a lone 'd' could be more dice or a drop; put '+' before it, or write 'dl'", position)
+        if word == "!" and self._scanner.char == "=":
+            raise DiceError(
+                "'!=' here would mean explode; write '<>' for 'differs from', or remove the space", position
+            )
         if word not in _COUNTS:
             return
         before = self._written[-1] if self._written else ""
@@ -84,14 +90,14 @@ class ModifierReader:
             return Trigger(word, self._trigger_point(), position)
         if word in _COUNTS:
             return self._count(word)
-        if self._scanner.sees(DIGITS):
+        if self._scanner.char in DIGITS:
             raise self._scanner.error("sorting takes no number; to sort and drop, write 'sa' or 'sd' and then 'dl1'")
         return word
 
     def _how_many(self, word: str) -> int:
         scanner = self._scanner
         # `kh-1` could be a bad count or `kh1` less 1, and `4d6d` is only half typed.
-        if word != "d" and not scanner.sees((*_AMOUNT_STARTS, "-")):
+        if word != "d" and scanner.char not in _AMOUNT_STARTS:
             self._written.append("1")
             return 1
         position, wanted = scanner.position, f"a whole number from 1 up, as in {word}1"
@@ -101,9 +107,10 @@ class ModifierReader:
         return amount
 
     def _trigger_point(self) -> Point | None:
-        if self._scanner.sees(COMPARISON_SYMBOLS):
+        if self._scanner.peek(COMPARISON_SYMBOLS):
             return self._point()
-        if self._scanner.sees(DIGITS):
+        # Written out in full, the `!4` of `r!4` would become the reroll's `!=4`.
+        if self._scanner.char in DIGITS and not any(piece in _TRIGGERS for piece in self._written[-2:-1]):
             self._written.append("=")
             return self._point_after("=")
         return None
@@ -138,8 +145,8 @@ class ModifierReader:
         self._written.append(node)
         if isinstance(node, Constant) or not any(isinstance(inner, Name) for inner in node.walk()):
             return amount_of(node, position)
-        # Any number will do here: the notation is read again once its names are filled in.
-        self.has_names = True
+        # The notation is read again once its names are filled in.
+        self._modifiers.has_names = True
         return 1
 
 
@@ -149,7 +156,3 @@ def amount_of(node: Node, position: int | None) -> Exact:
     if not node.is_constant():
         raise DiceError("a modifier or comparison cannot take dice; give it a number", position)
     return exact(node.value())
-
-
-def starts_modifier(scanner: Scanner) -> bool:
-    return scanner.sees(_WORDS)

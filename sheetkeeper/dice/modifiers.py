@@ -11,7 +11,6 @@ from .faces import Faces
 if TYPE_CHECKING:
     from .tree import Node
 
-# Longest first, as they are read.
 COMPARISONS: dict[str, Callable[[Number, Number], bool]] = {
     "<=": operator.le,
     ">=": operator.ge,
@@ -99,6 +98,8 @@ class Modifiers:
     sort = ""
     # In written order, which decides how they read back. Each amount is a node, since it may hold an @name.
     written: Sequence["str | Node"] = ()
+    # An amount that waits for an @name is held as 1, so nothing can be concluded from it.
+    has_names = False
 
     @property
     def ranks(self) -> bool:

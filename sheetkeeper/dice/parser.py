@@ -5,8 +5,9 @@ from collections.abc import Callable
 from .arithmetic import FUNCTIONS, ONE_ARGUMENT
 from .errors import MAX_DRAWS, MAX_NESTING, DiceError, quoted
 from .faces import SPECIAL, Faces, numbered
-from .modifier_reader import COMPARISON_SYMBOLS, ModifierReader, starts_modifier
-from .scanner import DESCRIPTION_STARTS, DIGITS, Scanner, suggestion
+from .modifier_reader import COMPARISON_SYMBOLS, MODIFIER_WORDS, ModifierReader
+from .modifiers import NO_MODIFIERS, Modifiers
+from .scanner import DESCRIPTION_STARTS, DIGITS, Scanner, Symbols, suggestion, symbols
 from .tree import (
     Brackets,
     Call,
@@ -23,7 +24,10 @@ from .tree import (
     dice_count,
 )
 
-_SPECIAL_SIDES = tuple(SPECIAL)
+_SPECIAL_SIDES = symbols(SPECIAL)
+_SUM_SIGNS = symbols("+-")
+_PRODUCT_SIGNS = symbols("*/%")
+_POWER_SIGNS = symbols(("^", "**"))
 _ONE = Constant(1)
 
 
@@ -50,31 +54,34 @@ class _Parser(Scanner):
         if not self.text.strip():
             raise self.error("there is nothing to roll; type some dice, such as 2d6+3")
         node = self._sum()
-        if self.sees(COMPARISON_SYMBOLS):
+        if self.peek(COMPARISON_SYMBOLS):
             node = self._described(Group([node], ModifierReader(self, self._value).read_test()))
-            if not self.at_end():
+            if self.char:
                 raise self.expected("nothing more, as a test ends with one number")
-        if self.sees((")", "}")):
-            raise self.error(f"this '{self.text[self.position]}' closes nothing; remove it")
-        if not self.at_end():
+        if self.char in (")", "}"):
+            raise self.error(f"this '{self.char}' closes nothing; remove it")
+        if self.char:
             raise self._stray("an operator such as '+', or the end")
         return node
 
     def _sum(self) -> Node:
         self.skip_space()
         self.take("+")
-        return self._chain(("+", "-"), self._product)
+        return self._chain(_SUM_SIGNS, self._product)
 
     def _product(self) -> Node:
-        return self._chain(("*", "/", "%"), self._signed)
+        return self._chain(_PRODUCT_SIGNS, self._signed)
 
-    def _chain(self, symbols: tuple[str, ...], read_part: Callable[[], Node]) -> Node:
-        parts, links = [read_part()], []
-        while symbol := self.take_any(symbols):
+    def _chain(self, signs: Symbols, read_part: Callable[[], Node]) -> Node:
+        first = read_part()
+        if self.char not in signs:
+            return first
+        parts, links = [first], []
+        self._past_first_term = True
+        while symbol := self.take_any(signs):
             links.append((symbol, self.position - 1))
-            self._past_first_term = True
             parts.append(read_part())
-        return Chain(parts, links) if links else parts[0]
+        return Chain(parts, links)
 
     def _signed(self) -> Node:
         self.skip_space()
@@ -83,7 +90,7 @@ class _Parser(Scanner):
             return Negation(self._nested(self._signed), position)
         base = self._described(self._term())
         position = self.position
-        if self.take_any(("^", "**")):
+        if self.take_any(_POWER_SIGNS):
             return Chain([base, self._nested(self._signed)], [("^", position)])
         return base
 
@@ -97,7 +104,7 @@ class _Parser(Scanner):
         word = self.word()
         if word in FUNCTIONS:
             return self._function(word)
-        if word == "d" or self.sees("df"):
+        if word == "d" or word.startswith("df"):
             self.take("d")
             return self._dice(_ONE, position)
         if word:
@@ -111,7 +118,7 @@ class _Parser(Scanner):
         if number is not None:
             return Constant(number)
         position = self.position
-        if self.sees("@"):
+        if self.char == "@":
             return Name(self.name(), position, self._nesting)
         if self.take("("):
             inner = self._nested(self._sum)
@@ -122,9 +129,8 @@ class _Parser(Scanner):
     def _dice(self, count: Node, position: int) -> Node:
         known_count = dice_count(_size(count, position), position) if _is_known(count) else None
         sides = self._sides()
-        reader = ModifierReader(self, self._value)
-        modifiers = reader.read(on_group=False, ends_sum=self._may_end_sum())
-        if isinstance(sides, Faces) and not reader.has_names:
+        modifiers = self._modifiers(on_group=False)
+        if isinstance(sides, Faces) and not modifiers.has_names:
             modifiers.check_can_end(known_count or 1, sides)
         self._dice_so_far += known_count or 0
         if self._dice_so_far > MAX_DRAWS:
@@ -136,7 +142,7 @@ class _Parser(Scanner):
     def _sides(self) -> Node | Faces:
         position = self.position
         if special := self.take_any(_SPECIAL_SIDES):
-            if self.sees((".", *DIGITS)):
+            if self.char == "." or self.char in DIGITS:
                 raise DiceError("there is no such die; the special ones are d%, dF, dF.1 and dF.2", position)
             return SPECIAL[special]
         sides = self._value()
@@ -146,15 +152,21 @@ class _Parser(Scanner):
 
     def _group(self, position: int) -> Node:
         parts = self._list("}", position)
-        group = Group(parts, ModifierReader(self, self._value).read(on_group=True, ends_sum=self._may_end_sum()))
+        group = Group(parts, self._modifiers(on_group=True))
         if group.ranks_dice and any(isinstance(node, Group) for node in parts[0].walk()):
             mend = "split it into parts with commas, or remove the inner braces"
             raise DiceError(f"keep and drop cannot reach the dice of an inner group; {mend}", position)
         return group
 
+    def _modifiers(self, *, on_group: bool) -> Modifiers:
+        if self.char not in MODIFIER_WORDS and not self.char.isspace():
+            return NO_MODIFIERS
+        ends_sum = self._past_first_term and self._nesting == self._outer_nesting
+        return ModifierReader(self, self._value).read(on_group=on_group, ends_sum=ends_sum)
+
     def _function(self, name: str) -> Node:
         position = self.position
-        self.take(name)
+        self.move_to(position + len(name))
         self.skip_space()
         if not self.take("("):
             raise self.expected(f"'(' and what to take the {name} of")
@@ -176,13 +188,14 @@ class _Parser(Scanner):
 
     def _described(self, term: Node) -> Node:
         self.skip_space()
-        if not self.sees(DESCRIPTION_STARTS):
+        if not self.peek(DESCRIPTION_STARTS):
             return term
         takes_modifiers = isinstance(term, Dice | OpenDice | Group)
-        if not takes_modifiers and self.sees("//") and self.text[self.position + 2 :].lstrip().startswith(DIGITS):
+        rest = self.text[self.position :]
+        if not takes_modifiers and rest.startswith("//") and rest[2:].lstrip()[:1] in DIGITS:
             raise self.error("'//' starts a description; to divide and round down, write floor(a/b)")
         descriptions = self.descriptions()
-        if takes_modifiers and starts_modifier(self):
+        if takes_modifiers and self.peek(MODIFIER_WORDS):
             raise self.error("a modifier cannot follow a description; put the description last")
         return Described(term, descriptions) if self._keep_descriptions else term
 
@@ -199,24 +212,21 @@ class _Parser(Scanner):
         if self._nesting > MAX_NESTING:
             raise self.error(f"this passes the limit of {MAX_NESTING} levels of nesting; flatten it")
 
-    def _may_end_sum(self) -> bool:
-        return self._past_first_term and self._nesting == self._outer_nesting
-
     def _close(self, closing: str, opened_at: int) -> None:
-        if self.at_end():
+        if not self.char:
             raise DiceError(f"this '{self.text[opened_at]}' is never closed; add '{closing}'", opened_at)
         if not self.take(closing):
             raise self._stray(f"an operator such as '+', or '{closing}'")
 
     def _stray(self, wanted: str) -> DiceError:
         """The error for whatever follows a complete term and has no place there."""
-        if self.sees(COMPARISON_SYMBOLS):
+        if self.peek(COMPARISON_SYMBOLS):
             return self.error("a sum can be compared only at the very end, or after braces, as in {2d6+3}>=8")
-        if self.sees("f") and self.word() == "f":
+        if self.word() == "f":
             return self.error("'f' counts failures only straight after a count of successes, as in 4d6>=5f=1")
-        if self.sees(","):
+        if self.char == ",":
             return self.error("a comma belongs between the parts of a group, as in {2d6, 1d4}")
-        if self.sees(("kh", "kl", "dh", "dl", "!")):
+        if self.text.startswith(("kh", "kl", "dh", "dl", "!"), self.position):
             return self.error("a modifier must follow dice or a group, as in 2d6kh1 or {2d6+1}kh1")
         return self.expected(wanted)
 

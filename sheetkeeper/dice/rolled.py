@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from operator import attrgetter
 
-from .arithmetic import Number, checked_sum, number_text
+from .arithmetic import Number, checked, number_text
 from .modifiers import Modifiers
 from .tree import Dice, Group, Node
 
@@ -109,4 +109,4 @@ def _sort(entries: list[Entry], modifiers: Modifiers) -> None:
 
 def _total(entries: list[Entry], modifiers: Modifiers) -> Number:
     values = [entry.value for entry in entries if not entry.dropped]
-    return checked_sum(map(modifiers.score, values) if modifiers.success else values)
+    return checked(sum(map(modifiers.score, values) if modifiers.success else values))

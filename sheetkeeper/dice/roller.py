@@ -4,17 +4,17 @@ from collections.abc import Callable
 
 from .arithmetic import Number
 from .errors import MAX_DRAWS, DiceError
-from .faces import Faces
 from .modifiers import Modifiers, Trigger
 from .rolled import Entry, Pool, RolledGroup
+from .source import Draw
 from .tree import Dice, Group, Node, OpenDice, Operation
 
 
 class Roller:
     """One roll. `faces` holds what it has drawn."""
 
-    def __init__(self, draw: Callable[[Faces], int]) -> None:
-        self._draw_face = draw
+    def __init__(self, draw: Draw) -> None:
+        self._draw_faces = draw
         self.faces: list[int] = []
 
     def roll(self, node: Node) -> Node:
@@ -36,10 +36,10 @@ class Roller:
 
     def _roll_dice(self, term: Dice) -> Pool:
         modifiers = term.modifiers
-        dice = [Entry(self._draw(term)) for _ in range(term.count)]
+        dice = [Entry(face) for face in self._draw(term, term.count)]
         _clamp(dice, modifiers)
         if modifiers.explode:
-            dice = [added for die in dice for added in self._explode(die, modifiers.explode, term)]
+            dice = self._explode(dice, modifiers.explode, term)
         if modifiers.reroll:
             matches = modifiers.reroll.point_on(term.faces).matches
             for die in dice:
@@ -48,17 +48,22 @@ class Roller:
             self._make_unique(dice, modifiers.unique, term)
         return Pool(term, dice)
 
-    def _explode(self, first: Entry, trigger: Trigger, term: Dice) -> list[Entry]:
-        point = trigger.point_on(term.faces)
-        chain, face = [first], first.value
-        while point.matches(face):
-            chain[-1].flags += trigger.word
-            face = self._draw(term)
-            chain.append(Entry(face - trigger.penalty))
-        if not trigger.compounds:
-            return chain
-        first.value = sum(die.value for die in chain)
-        return [first]
+    def _explode(self, dice: list[Entry], trigger: Trigger, term: Dice) -> list[Entry]:
+        matches = trigger.point_on(term.faces).matches
+        enlarged = []
+        for die in dice:
+            enlarged.append(die)
+            face = die.value
+            while matches(face):
+                [face] = self._draw(term, 1)
+                last = enlarged[-1]
+                if not last.flags.endswith(trigger.word):
+                    last.flags += trigger.word
+                if trigger.compounds:
+                    last.value += face - trigger.penalty
+                else:
+                    enlarged.append(Entry(face - trigger.penalty))
+        return enlarged
 
     def _make_unique(self, dice: list[Entry], trigger: Trigger, term: Dice) -> None:
         point = trigger.point_on(term.faces)
@@ -71,17 +76,17 @@ class Roller:
     def _redraw(self, die: Entry, unwanted: Callable[[Number], bool], trigger: Trigger, term: Dice) -> None:
         if unwanted(die.value):
             die.flags += trigger.word
-            die.value = self._draw(term)
+            [die.value] = self._draw(term, 1)
             while not trigger.once and unwanted(die.value):
-                die.value = self._draw(term)
+                [die.value] = self._draw(term, 1)
 
-    def _draw(self, term: Dice) -> int:
-        if len(self.faces) == MAX_DRAWS:
+    def _draw(self, term: Dice, count: int) -> list[int]:
+        if len(self.faces) + count > MAX_DRAWS:
             problem = f"the roll passes the limit of {MAX_DRAWS:,} draws and may never end"
             raise DiceError(f"{problem}; use fewer dice, or explode and reroll on fewer faces", term.position)
-        face = self._draw_face(term.faces)
-        self.faces.append(face)
-        return face
+        faces = self._draw_faces(term.faces, count)
+        self.faces += faces
+        return faces
 
 
 def _clamp(dice: list[Entry], modifiers: Modifiers) -> None:

@@ -12,42 +12,61 @@ _NAME = re.compile(r"@(\w+(?:\.\w+)*)")
 # Only ASCII is folded: lowering some other letters would change the length, and so the columns.
 _FOLD_CASE = {code: code + 32 for code in range(ord("A"), ord("Z") + 1)}
 _DESCRIPTION_ENDS = {"[": "]", "/*": "*/", "#": "\n", "//": "\n"}
-DESCRIPTION_STARTS = tuple(_DESCRIPTION_ENDS)
-DIGITS = tuple("0123456789")
+DIGITS = frozenset("0123456789")
+
+Symbols = dict[str, list[str]]
+
+
+def symbols(spellings: Iterable[str]) -> Symbols:
+    """Symbols by their first character, longest first, so that finding the next one takes a single look-up."""
+    table: Symbols = {}
+    for spelling in sorted(spellings, key=len, reverse=True):
+        table.setdefault(spelling[0], []).append(spelling)
+    return table
+
+
+DESCRIPTION_STARTS = symbols(_DESCRIPTION_ENDS)
 
 
 class Scanner:
+    """A place in a notation. `char` is the character there in lower case, or empty at the end."""
+
     def __init__(self, notation: str) -> None:
         check_length(len(notation))
         self.notation = notation
         self.text = notation.lower() if notation.isascii() else notation.translate(_FOLD_CASE)
         self.position = 0
+        self.char = self.text[:1]
 
-    def at_end(self) -> bool:
-        return self.position == len(self.text)
+    def move_to(self, position: int) -> None:
+        self.position = position
+        self.char = self.text[position : position + 1]
 
-    def sees(self, symbols: str | tuple[str, ...]) -> bool:
-        return self.text.startswith(symbols, self.position)
+    def take(self, char: str) -> bool:
+        if self.char != char:
+            return False
+        self.move_to(self.position + 1)
+        return True
 
-    def take(self, symbol: str) -> bool:
-        found = self.text.startswith(symbol, self.position)
-        if found:
-            self.position += len(symbol)
-        return found
-
-    def take_any(self, symbols: tuple[str, ...]) -> str:
-        """The first of these symbols that comes next, or an empty text."""
-        if self.text.startswith(symbols, self.position):
-            for symbol in symbols:
-                if self.take(symbol):
-                    return symbol
+    def peek(self, table: Symbols) -> str:
+        """The longest of these symbols that comes next, or an empty text."""
+        for symbol in table.get(self.char, ()):
+            if self.text.startswith(symbol, self.position):
+                return symbol
         return ""
 
+    def take_any(self, table: Symbols) -> str:
+        if self.char not in table:
+            return ""
+        symbol = self.peek(table)
+        self.move_to(self.position + len(symbol))
+        return symbol
+
     def skip_space(self) -> bool:
-        start = self.position
-        while self.text[self.position : self.position + 1].isspace():
-            self.position += 1
-        return self.position > start
+        spaced = False
+        while self.char.isspace():
+            spaced = self.take(self.char)
+        return spaced
 
     def word(self) -> str:
         """The letters that come next, without taking them."""
@@ -61,16 +80,16 @@ class Scanner:
         if not found:
             return None
         digits = found[0]
-        if len(digits) - ("." in digits) > MAX_DIGITS:
+        if len(digits.replace(".", "")) > MAX_DIGITS:
             raise self.error(f"this number passes the limit of {MAX_DIGITS} digits; shorten it")
-        self.position = found.end()
+        self.move_to(found.end())
         return exact(Fraction(digits)) if "." in digits else int(digits)
 
     def name(self) -> str:
         found = _NAME.match(self.text, self.position)
         if not found:
             raise self.error("'@' needs a name straight after it, as in @body")
-        self.position = found.end()
+        self.move_to(found.end())
         return found[1].lower()
 
     def descriptions(self) -> str:
@@ -84,8 +103,8 @@ class Scanner:
                 raise DiceError(f"this description is never closed; end it with '{closing}'", start - len(opening))
             if not self.text[start:end].strip():
                 raise DiceError("this description is empty; write something in it or remove it", start - len(opening))
-            written += f"{' ' if closing.isspace() else ''}{opening}{self.notation[start:end]}{closing}"
-            self.position = min(end + len(closing), len(self.text))
+            written += f"{' #' if closing.isspace() else opening}{self.notation[start:end]}{closing}"
+            self.move_to(min(end + len(closing), len(self.text)))
             self.skip_space()
         return written
 

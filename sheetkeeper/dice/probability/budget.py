@@ -10,7 +10,7 @@ _CLOCK_SLACK = 1.3
 # Short budgets are mostly scheduling noise, which should not turn small exact odds into an estimate.
 _CLOCK_GRACE_SECONDS = 0.05
 _DIGIT_BITS = 30
-_DIGIT_PRODUCT_COST = 0.0015
+_DIGIT_PRODUCT_COST = 0.001
 # Python multiplies digit by digit up to this many digits, and by Karatsuba's method beyond.
 _KARATSUBA_DIGITS = 70
 
@@ -41,4 +41,4 @@ def product_cost(bits: float, other_bits: float) -> float:
 def fraction_cost(denominator: int) -> float:
     """The cost of reducing a fraction with this denominator."""
     digits = denominator.bit_length() / _DIGIT_BITS
-    return 2 + digits * 0.25 + digits**2 * _DIGIT_PRODUCT_COST * 1.5
+    return 2 + digits * 0.25 + digits**2 * _DIGIT_PRODUCT_COST * 2

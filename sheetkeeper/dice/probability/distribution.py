@@ -58,7 +58,6 @@ class Distribution(Generic[A]):
         self.budget.spend(len(self.weights) * len(other.weights) * cost)
         weights: dict[C, int] = {}
         for left, left_weight in self.weights.items():
-            self.budget.spend(0)  # A look at the clock.
             for right, right_weight in other.weights.items():
                 joined = join(left, right)
                 weights[joined] = weights.get(joined, 0) + left_weight * right_weight

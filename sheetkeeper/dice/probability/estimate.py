@@ -11,22 +11,25 @@ from .budget import Budget, TooMuchWork
 
 _NODE_COST = 5.0
 _DRAW_COST = 1.5
+_FACE_COST = 0.7
 
 
 def sample(tree: Node, budget: Budget) -> Counter[Exact]:
     """How often each total comes up in as many rolls as the budget allows, and at least one."""
     # A fixed seed keeps a chart still when it is drawn again.
-    choice = Random(0).choice
+    choices = Random(0).choices
+    tree_cost = cost = _NODE_COST * sum(1 for _ in tree.walk())
 
-    def draw(faces: Faces) -> int:
-        return choice(faces.sides)
+    def draw(die: Faces, count: int) -> list[int]:
+        nonlocal cost
+        cost += _DRAW_COST + _FACE_COST * count
+        return choices(die.sides, k=count)
 
-    tree_cost = _NODE_COST * sum(1 for _ in tree.walk())
     counts: Counter[Exact] = Counter()
     try:
         while True:
-            roller = Roller(draw)
-            counts[as_total(roller.roll(tree).value())] += 1
-            budget.spend(tree_cost + _DRAW_COST * len(roller.faces))
+            counts[as_total(Roller(draw).roll(tree).value())] += 1
+            budget.spend(cost)
+            cost = tree_cost
     except TooMuchWork:
         return counts

@@ -8,7 +8,7 @@ from ..rolled import Entry, Pool, RolledGroup
 from ..tree import SUM, Brackets, Chain, Constant, Dice, Group, Negation, Node, OpenDice, Operation, Unary
 from .budget import Budget, TooMuchWork
 from .distribution import A, Distribution
-from .ranking import Hand, kept_of_any, singly
+from .ranking import Hand, kept_of_any, scored, singly
 from .sums import Numbers, add
 from .terms import Term
 
@@ -50,7 +50,7 @@ class Solver:
         parts = [self.solve(part) for part in group.parts]
         if modifiers.ranks:
             return kept_of_any([singly(part) for part in parts], modifiers)
-        return reduce(add, [part.map(modifiers.score, part.cost_each()) for part in parts])
+        return reduce(add, [scored(part, modifiers) for part in parts])
 
     def _kept_from_plain_sum(self, group: Group) -> Numbers | None:
         """The quick way for a group like `{2d6+1d8+3}kh2`, whose dice all go into one pool and are added."""
@@ -64,8 +64,7 @@ class Solver:
                 return None
         if hands:
             results.append(kept_of_any(hands, group.modifiers.without_count()))
-        total = reduce(add, results)
-        return total.map(group.modifiers.score, total.cost_each())
+        return scored(reduce(add, results), group.modifiers)
 
     def _kept_from_every_pool(self, group: Group) -> Numbers:
         """The way for any other arithmetic: finish the group as the roller does, for every choice of pools."""
@@ -88,7 +87,7 @@ class Solver:
 
 
 def _apply(symbol: str, position: int, left: Numbers, right: Numbers) -> Numbers:
-    if symbol in ("+", "-") and len(right.weights) > 1:
+    if symbol in ("+", "-"):
         return add(left, right if symbol == "+" else right.map(lambda value: -value, right.cost_each()))
     return left.combine(right, partial(calculate, symbol, position), _cost(symbol, left, right))
 

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from math import comb
 from typing import cast
 
-from ..arithmetic import Number, checked_sum
+from ..arithmetic import Number, checked
 from ..modifiers import Modifiers
 from .budget import product_cost
 from .distribution import Distribution
@@ -20,6 +20,10 @@ _MERGE_COST = 1.5
 _MERGE_COST_PER_VALUE = 0.1
 
 
+def scored(values: Numbers, modifiers: Modifiers) -> Numbers:
+    return values.map(modifiers.score, values.cost_each() * 2) if modifiers.success else values
+
+
 def singly(numbers: Numbers) -> Hands:
     return numbers.map(lambda value: (value,), numbers.cost_each())
 
@@ -28,16 +32,30 @@ def kept_of_alike(one: Numbers, count: int, modifiers: Modifiers) -> Numbers:
     """For `count` dice that each have the distribution `one`."""
     kept = modifiers.kept(count)
     if len(kept) == count:
-        return repeat(one.map(modifiers.score, one.cost_each()), count)
+        return repeat(scored(one, modifiers), count)
     one.budget.spend(len(one.weights) * one.cost_each() * 2)
     # Dice are dealt from the end that is nearer to the kept ones, since those beyond them need no telling apart.
     from_top = count - kept.start < kept.stop
     values = sorted(one.weights, reverse=from_top)
+    places = range(count - kept.stop, count - kept.start) if from_top else kept
+    if places == range(1):
+        return scored(_first_of(one, values, count), modifiers)
     scores = list(map(modifiers.score, values))
     if not is_dense(scores):
         return kept_of_any([singly(one)] * count, modifiers)
-    places = range(count - kept.stop, count - kept.start) if from_top else kept
     return _deal(one, [one.weights[value] for value in values], cast("list[int]", scores), count, places)
+
+
+def _first_of(one: Numbers, values: list[Number], count: int) -> Numbers:
+    """The best or worst die alone. It shows a value when all dice show that or a later one, but not all a later one."""
+    bits = one.out_of.bit_length() * count
+    one.budget.spend(len(values) * (_STEP_COST + product_cost(bits, bits)))
+    weights, later, all_later = {}, 0, 0
+    for value in reversed(values):
+        later += one.weights[value]
+        all_from_here = later**count
+        weights[value], all_later = all_from_here - all_later, all_from_here
+    return Distribution(weights, one.out_of**count, one.budget)
 
 
 def _deal(one: Numbers, weights: list[int], scores: list[int], count: int, places: range) -> Numbers:
@@ -56,7 +74,6 @@ def _deal(one: Numbers, weights: list[int], scores: list[int], count: int, place
     kept_among = [max(0, taken - places.start) for taken in range(end + 1)]
     dealt, done, later = [1] + [0] * (end - 1), 0, sum(weights)
     for weight, score in zip(weights, scores, strict=True):
-        one.budget.spend(0)  # A look at the clock.
         shift = (score - lowest) * width * 8
         later -= weight
         for taken in reversed(range(end)):
@@ -83,11 +100,11 @@ def kept_of_any(sources: list[Hands], modifiers: Modifiers) -> Numbers:
     for source in sources:
         cost = _merge_cost((values for _, values in standings.weights), source)
         standings = standings.combine(source, merge, cost)
-    return standings.map(lambda standing: checked_sum((standing[0], kept_sum(standing[1], modifiers))), 5)
+    return standings.map(lambda standing: checked(standing[0] + kept_sum(standing[1], modifiers)), 5)
 
 
 def kept_sum(ascending: Hand, modifiers: Modifiers) -> Number:
-    return checked_sum(modifiers.score(ascending[rank]) for rank in modifiers.kept(len(ascending)))
+    return checked(sum(modifiers.score(ascending[rank]) for rank in modifiers.kept(len(ascending))))
 
 
 def _merge_cost(held: Iterable[Hand], source: Hands) -> float:

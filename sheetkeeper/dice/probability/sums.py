@@ -20,6 +20,11 @@ _MAX_SPARSENESS = 16
 
 
 def add(left: Numbers, right: Numbers) -> Numbers:
+    if len(right.weights) == 1 and right.is_whole() and left.is_whole():
+        [(shift, scale)] = right.weights.items()
+        left.budget.spend(len(left.weights) * (_SLOT_COST + product_cost(left.out_of.bit_length(), scale.bit_length())))
+        shifted = {outcome + shift: weight * scale for outcome, weight in left.weights.items()}
+        return Distribution(shifted, left.out_of * right.out_of, left.budget)
     first, second = _polynomial(left), _polynomial(right)
     if first is None or second is None:
         cost = 0.6 + max(left.cost_each(), right.cost_each())

@@ -10,7 +10,7 @@ from ..modifiers import Trigger
 from ..tree import Dice
 from .budget import Budget
 from .distribution import A, Distribution
-from .ranking import Hand, Hands, kept_of_alike, kept_of_any, kept_sum, singly
+from .ranking import Hand, Hands, kept_of_alike, kept_of_any, kept_sum, scored, singly
 from .sums import Numbers, add, repeat
 
 _HAND_COST = 2.0
@@ -73,8 +73,7 @@ class Term:
         )
 
     def _scores(self, values: Numbers) -> Numbers:
-        values = self._rerolled(values)
-        return values.map(self._modifiers.score) if self._modifiers.success else values
+        return scored(self._rerolled(values), self._modifiers)
 
     def _exploded(
         self,
