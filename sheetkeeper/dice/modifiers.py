@@ -40,6 +40,7 @@ class Point:
         return all(map(self.matches, (faces.bottom, inner, faces.top)))
 
 
+# No value is this large, so every value differs from it.
 _ANY_VALUE = Point("!=", 10 ** (MAX_DIGITS + 1))
 
 

@@ -98,7 +98,7 @@ class Scanner:
         self.skip_space()
         while opening := self.take_any(DESCRIPTION_STARTS):
             closing, start = _DESCRIPTION_ENDS[opening], self.position
-            end = (self.text + "\n").find(closing, start)
+            end = (self.text.replace("\r", "\n") + "\n").find(closing, start)
             if end < 0:
                 raise DiceError(f"this description is never closed; end it with '{closing}'", start - len(opening))
             if not self.text[start:end].strip():

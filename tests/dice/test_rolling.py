@@ -148,6 +148,11 @@ def test_a_roll_that_gets_stuck_stops_at_the_limit_on_draws():
         roll("2d2min2!u")
 
 
+@pytest.mark.parametrize("line_end", ["\n", "\r\n", "\r"])
+def test_a_note_ends_with_its_line(line_end):
+    assert roll(f"1d6 # fire{line_end}+3", faces=[2]).total == 5
+
+
 def test_a_rolled_count_of_zero_rolls_nothing():
     assert str(roll("(1d4-1)d6", faces=[1])) == "(1d4-1)d6: ([1]-1)d6[] = 0"
 
