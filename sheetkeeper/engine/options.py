@@ -1,0 +1,120 @@
+"""The options of a check or an action: from the words that someone typed to values for formulas."""
+
+import re
+from collections.abc import Iterable, Mapping
+from typing import Any
+
+from sheetkeeper.engine.character import Character
+from sheetkeeper.engine.fields import Field
+from sheetkeeper.engine.formula import Formula
+from sheetkeeper.engine.reading import formula_value
+from sheetkeeper.engine.system import Remark
+from sheetkeeper.engine.values import Named, Scope, Value, layered
+from sheetkeeper.errors import Refusal
+from sheetkeeper.words import choose, fold, listed, matching, quoted, suggestion
+
+_AMOUNT = re.compile(r"[+−-]?\d.*|d[\d%f].*", re.IGNORECASE)
+
+
+def read_words(options: Mapping[str, Field], words: Iterable[str]) -> dict[str, Any]:
+    """Values from `key=value` words, or from bare ones such as `hard`, `+1` or a name. A repeated one is a list."""
+    typed: dict[str, list[str]] = {}
+    naming = None  # The option whose value the last word began, if that is a name, which can have several words.
+    for word in words:
+        key, equals, text = word.partition("=")
+        if equals:
+            option = options[choose(key, options, "option")]
+        elif naming and word[:1] not in "+−-" and not _keyword(options, word, exact=True):
+            typed[naming][-1] += f" {word}"
+            continue
+        else:
+            option, text = _bare(options, word, typed)
+        typed.setdefault(option.key, []).append(text)
+        naming = option.key if option.kind in ("character", "entry", "text") else None
+    given = {}
+    for key, texts in typed.items():
+        if len(texts) > 1 and not options[key].repeat:
+            raise Refusal(f"{options[key].label} is given twice, as {listed(map(quoted, texts), 'and')}")
+        values = [options[key].read(text) for text in texts]
+        given[key] = values if options[key].repeat else values[0]
+    return given
+
+
+def bind(character: Character, options: Mapping[str, Field], given: Mapping[str, Any]) -> dict[str, Value]:
+    """Every option as formulas see it, but for the values of another character."""
+    values: dict[str, Value] = {}
+    for key, option in options.items():
+        value = given.get(key, option.default)
+        if value is None or (value == "" and option.default is None):
+            raise Refusal(f"{option.label} is needed: add {key}={_example(option)}")
+        if option.repeat:
+            values[key] = sum(option.read(each) for each in as_list(value))
+            continue
+        value = option.read(value)  # It may come from an entry's field with wider bounds, or from the log.
+        if option.kind == "entry":
+            entry = character.entry_values(option.source, find_entry(character, option.source, value))
+            values |= {f"{key}.{name}": inner for name, inner in entry.items()} | {key: Named(str(entry["name"]), 1)}
+        else:
+            stats = {value: character.scope(value)} if option.kind == "stat" and value else {}
+            values[key] = formula_value(option, value, stats)
+    return values
+
+
+def as_list(value: Any) -> list[Any]:
+    return value if isinstance(value, list) else [value]
+
+
+def work_out(values: dict[str, Value], outer: Scope, let: Mapping[str, Formula], refuse: Iterable[Remark]) -> Scope:
+    """Add the `let` values to `values`, and raise the first refusal that applies."""
+    scope = layered(values, outer)
+    for key, formula in let.items():
+        values[key] = formula.value(scope)
+    for remark in refuse:
+        if remark.when.holds(scope):
+            raise Refusal(remark.say.text(scope))
+    return scope
+
+
+def find_entry(character: Character, key: str, typed: str) -> int:
+    """The index of a list entry, by its name, the start of that, or its number from 1."""
+    one = character.system.sheet.fields[key].one
+    names = [character.entry_name(key, index) for index in range(len(character.entries(key)))]
+    if typed not in names and typed in map(str, range(1, len(names) + 1)):
+        return int(typed) - 1
+    if not names:
+        raise Refusal(f"{character.name} has no {one} {quoted(typed)}, nor any other")
+    name = choose(typed, names, one)
+    found = [index for index, each in enumerate(names) if each == name]
+    if any(character.entries(key)[index] != character.entries(key)[found[0]] for index in found):
+        raise Refusal(f"{quoted(typed)} could be {listed(f'{key}.{index + 1}' for index in found)}; give its number")
+    return found[0]
+
+
+def _bare(options: Mapping[str, Field], word: str, typed: Mapping[str, object]) -> tuple[Field, str]:
+    if found := _keyword(options, word, exact=False):
+        return found
+    kinds = ("number", "dice") if _AMOUNT.fullmatch(word) else ("character", "entry", "text")
+    if kinds[0] == "number" and "d" in word.lower():
+        kinds = ("dice", "number")
+    fitting = [option for kind in kinds for option in options.values() if option.kind == kind]
+    if fitting:
+        return next((option for option in fitting if option.repeat or option.key not in typed), fitting[0]), word
+    keywords = [name for option in options.values() if option.kind == "choice" for name in option.choices]
+    hint = suggestion(word, keywords or [f"{key}=…" for key in options]) or "; there are none"
+    raise Refusal(f"{quoted(word)} is not an option here{hint}")
+
+
+def _keyword(options: Mapping[str, Field], word: str, *, exact: bool) -> tuple[Field, str] | None:
+    """A flag's name, a stat, or one of an option's choices; only choices can be cut short."""
+    keywords = [(option, name, name) for option in options.values() for name in option.choices]
+    keywords += [(option, option.key, "yes") for option in options.values() if option.kind == "flag"]
+    found = [keyword for keyword in keywords if fold(keyword[1]) == fold(word)]
+    if not found and not exact and not _AMOUNT.fullmatch(word):
+        found = matching(word, [keyword for keyword in keywords if keyword[0].kind != "stat"], lambda k: [k[1]])
+        if len(found) > 1:
+            raise Refusal(f"{quoted(word)} could be {listed(name for _, name, _ in found)}")
+    return (found[0][0], found[0][2]) if found else None
+
+
+def _example(option: Field) -> str:
+    return next(iter(option.choices), "NAME" if option.kind == "entry" else "N")

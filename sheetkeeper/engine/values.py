@@ -1,0 +1,100 @@
+"""The values that formulas work on."""
+
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from fractions import Fraction
+from typing import NamedTuple, TypeAlias
+
+from sheetkeeper.errors import Refusal
+from sheetkeeper.words import quoted
+
+MAX_DIGITS = 100
+TOO_BIG = 10**MAX_DIGITS
+
+Number: TypeAlias = int | Fraction
+
+
+class FormulaError(Refusal):
+    """A formula that cannot be read, or has no value for this sheet."""
+
+
+class Named(NamedTuple):
+    """A choice: `hard` reads as its name in text and comparisons, and as its worth in sums and dice."""
+
+    name: str
+    worth: Number | str
+
+
+class Unusable(NamedTuple):
+    """Stands in for a value that is wrong or missing, so that only what depends on it fails."""
+
+    why: str
+
+
+# A tuple holds a group of stats, and a list holds a list's entries.
+Value: TypeAlias = Number | str | Named | Unusable | tuple["Value", ...] | list[dict[str, "Value"]]
+Scope: TypeAlias = Callable[[str], Value]
+
+
+def layered(values: Mapping[str, Value], outer: Scope | None = None) -> Scope:
+    """A scope that looks in `values` first."""
+
+    def look_up(name: str) -> Value:
+        if name in values:
+            return usable(values[name])
+        if outer is None:
+            raise FormulaError(f"{name} has no value here")
+        return outer(name)
+
+    return look_up
+
+
+def usable(value: Value) -> Value:
+    if isinstance(value, Unusable):
+        raise FormulaError(value.why)
+    return value
+
+
+def worth(value: Value) -> Value:
+    return value.worth if isinstance(value, Named) else usable(value)
+
+
+def as_number(value: Value) -> Number:
+    number = worth(value)
+    if isinstance(number, int | Fraction):
+        return number + 0  # A flag counts as 1 or 0.
+    if number == "":
+        return 0
+    raise FormulaError(f"{quoted(as_text(value))} is not a number")
+
+
+def as_text(value: Value) -> str:
+    match usable(value):
+        case Named(name, _):
+            return name
+        case bool(flag):
+            return "yes" if flag else "no"
+        case Fraction() as number if number.denominator > 1:
+            return f"{float(number):.2f}".rstrip("0").rstrip(".")
+        case list() | tuple():
+            return "a list"
+    return str(value)
+
+
+class DiceValues(Mapping[str, Number | str]):
+    """A scope as the dice see it: what each `@name` stands for."""
+
+    def __init__(self, scope: Scope, names: Iterable[str]) -> None:
+        self._scope = scope
+        self._names = dict.fromkeys(names)
+
+    def __getitem__(self, name: str) -> Number | str:
+        if name not in self._names:
+            raise KeyError(name)
+        value = worth(self._scope(name))
+        return value if value and isinstance(value, str) else as_number(value)
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._names)
+
+    def __len__(self) -> int:
+        return len(self._names)
