@@ -1,0 +1,52 @@
+"""Noticing that someone else has changed a campaign's files. Polling misses no save, which file events do."""
+
+from collections.abc import Iterable
+from contextlib import suppress
+from pathlib import Path
+
+from sheetkeeper.store.campaign import Campaign
+from sheetkeeper.store.files import read_bytes
+from sheetkeeper.store.folders import CAMPAIGN, ENCOUNTER, SYSTEMS, toml_names
+
+
+class Watch:
+    def __init__(self, campaign: Campaign) -> None:
+        self._campaign = campaign
+        self._files: list[str] = []
+        self._everything = False
+        self._shown: object = None
+        self._last: object = None
+
+    def showing(self, files: Iterable[str], *, everything: bool = False) -> None:
+        """Call this before reading the sheets to show, so that a change in between is still noticed."""
+        self._files, self._everything = sorted(set(files)), everything
+        self._shown = self._last = self._look()
+
+    def changed(self) -> bool:
+        """Only after two equal looks: while an editor saves, its file is briefly empty or missing."""
+        before, self._last = self._last, self._look()
+        return self._last == before != self._shown
+
+    def _look(self) -> object:
+        folder = self._campaign.folder
+        try:
+            names = [*self._files, CAMPAIGN, ENCOUNTER, *(f"{SYSTEMS}/{name}" for name in toml_names(folder / SYSTEMS))]
+            listing = [(name, _stamp(folder / name)) for name in toml_names(folder)] if self._everything else None
+            return listing, [(name, read_bytes(folder / name)) for name in names]
+        except OSError as error:
+            return str(error)
+
+
+def identity(path: Path) -> tuple[int, int] | None:
+    """What stays the same when a file is renamed."""
+    with suppress(OSError):
+        status = path.lstat()
+        return status.st_ino, status.st_mtime_ns
+    return None
+
+
+def _stamp(path: Path) -> tuple[int, ...]:
+    with suppress(OSError):
+        status = path.stat()
+        return status.st_ino, status.st_size, status.st_mtime_ns, status.st_ctime_ns
+    return ()
