@@ -1,0 +1,1 @@
+"""A character or a roll as Markdown, BBCode, plain text, HTML or PDF."""

@@ -1,0 +1,76 @@
+"""Changing a sheet with KEY=VALUE words, as the commands do."""
+
+import re
+from collections.abc import Sequence
+
+from sheetkeeper.engine.character import Character
+from sheetkeeper.engine.edits import ABSENT, Edit, KeyPath, put
+from sheetkeeper.engine.options import find_entry
+from sheetkeeper.errors import Refusal
+from sheetkeeper.play.editing import added, typed_edits
+from sheetkeeper.play.session import Session
+from sheetkeeper.store.campaign import Campaign, Sheet
+from sheetkeeper.words import closest, fold, quoted, suggestion
+
+
+def set_all(session: Session, sheet: Sheet, assignments: Sequence[str]) -> None:
+    with session.step() as step:
+        sheet = step.fresh(sheet)
+        step.change(sheet, assigned(session.campaign, sheet.character, assignments))
+
+
+def assigned(campaign: Campaign, character: Character, assignments: Sequence[str]) -> list[Edit]:
+    """The edits for words like `attributes.body=4`, `items+=Rope` and `items-=Rope`."""
+    edits: list[Edit] = []
+    for assignment in assignments:
+        parts = re.fullmatch(r"([^=]*?[^=\s])\s*([+-]?=)(.*)", assignment, re.DOTALL)
+        if not parts:
+            raise Refusal(f"{quoted(assignment)} must be KEY=VALUE, like name=Wren")
+        key, sign, text = parts.groups()
+        path = _path(character, f"{key}.{text}" if sign == "-=" else key)
+        field = character.system.field_at(path)
+        if sign == "-=":
+            more = put(character.data, character.reading.spelled(path), ABSENT)
+            if not more:
+                raise Refusal(f"{character.name} has no {key}.{text} to remove")
+        elif (
+            len(path) == 1
+            and field
+            and (sign == "+=" or (field.kind == "group" and field in character.system.pickable))
+        ):
+            more = added(campaign, character, field.key, text)
+        elif sign == "+=":
+            raise Refusal(f"+= adds to a list; to set {key}, write {key}=VALUE")
+        else:
+            more = typed_edits(character, path, text)
+        character = character.after(more)
+        edits += more
+    return edits
+
+
+def _path(character: Character, dotted: str) -> KeyPath:
+    """A typed key such as `Attributes.body`, `body` or `items.longbow.worn`, in standard spelling."""
+    system = character.system
+    if fold(dotted) in system.stats:
+        return system.stats[fold(dotted)]
+    path: KeyPath = ()
+    for word in dotted.split("."):
+        table, held = system.field_at(path), character.value(path)
+        known = table.spellings if table and table.kind != "free" else {}
+        own = {fold(key): key for key in held} if isinstance(held, dict) else {}
+        if table and table.kind == "list" and len(path) == 1:
+            path = (*path, find_entry(character, table.key, word))
+        elif not word or not (isinstance(held, dict) or held is ABSENT):
+            raise Refusal(f"there is no key {quoted(dotted)}")
+        elif fold(word) in known or fold(word) in own:
+            path = (*path, known[fold(word)].key if fold(word) in known else own[fold(word)])
+        elif not path and fold(word) in system.sheet.fields["override"].spellings:
+            pool = (
+                f"current.{word} for what is left, or " if fold(word) in system.sheet.fields["current"].fields else ""
+            )
+            raise Refusal(f"{word} is worked out; set {pool}override.{word} to replace it")
+        elif table and (table.closed or closest(word, known)):
+            raise Refusal(f"unknown key {quoted(word)}{suggestion(word, table.fields)}")
+        else:
+            path = (*path, word)
+    return path

@@ -1,0 +1,58 @@
+"""Dice as log entries. This leaves the engine alone, so that a plain roll starts quickly."""
+
+import os
+from collections.abc import Mapping, Sequence
+from datetime import datetime
+from fractions import Fraction
+from typing import NamedTuple
+
+from sheetkeeper import dice
+from sheetkeeper.store.log import Entry
+
+
+class How(NamedTuple):
+    """What a user can say about any roll."""
+
+    faces: Sequence[int] | None = None
+    seed: str | None = None
+    note: str = ""
+    log: bool = True
+    apply: bool = False
+
+
+class Chance:
+    """The clock and the dice: all that differs from one run to the next."""
+
+    def now(self) -> datetime:
+        return datetime.now().astimezone()
+
+    def fair(self) -> dice.Source:
+        return dice.Source()
+
+    def source(self, how: How) -> dice.Source:
+        return self.fair() if how.faces is None and how.seed is None else dice.Source(how.faces, how.seed)
+
+    def entry(self, kind: str) -> Entry:
+        return Entry(id=os.urandom(6).hex(), time=self.now().isoformat(timespec="seconds"), kind=kind)
+
+
+def with_roll(entry: Entry, roll: dice.Roll, source: dice.Source, how: How) -> Entry:
+    return entry._replace(
+        notation=roll.notation,
+        working=roll.working,
+        faces=roll.faces,
+        total=roll.total,
+        dice=source.kind,
+        seed=how.seed or "",
+        note=how.note,
+    )
+
+
+def free_roll(
+    chance: Chance, notation: str, how: How, values: Mapping[str, int | Fraction | str] | None = None
+) -> Entry:
+    source = chance.source(how)
+    roll = dice.roll(notation, values=values, source=source)
+    source.finish()
+    outcome = "" if roll.success is None else "success" if roll.success else "failure"
+    return with_roll(chance.entry("roll"), roll, source, how)._replace(success=roll.success, outcome=outcome)
