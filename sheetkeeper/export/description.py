@@ -1,0 +1,74 @@
+"""The one description of a sheet that every format draws on. docs/exports.md explains each key.
+
+It is plain data with no control characters, and only `Prose` has line breaks.
+"""
+
+from typing import TypedDict
+
+
+class Prose(str):
+    """Text in which a writer may have used markup of their own."""
+
+
+class Chance(TypedDict):
+    label: str
+    notation: str
+    percent: str
+
+
+class Stat(TypedDict):
+    key: str
+    label: str
+    value: str
+    help: str
+    reason: Prose
+    chances: list[Chance]
+
+
+class StatGroup(TypedDict):
+    key: str
+    label: str
+    stats: list[Stat]  # Empty until the character has some.
+
+
+class DerivedValue(TypedDict):
+    key: str
+    label: str
+    value: int | None
+    current: int | None  # None unless it is a pool.
+    shown: str
+    working: str
+    ignored: list[str]
+    boxes: int  # How many tick boxes to draw: 0 unless it is a pool, and small enough.
+
+
+class Row(TypedDict):
+    key: str
+    label: str
+    traits: str
+    text: str
+    chances: list[Chance]
+
+
+class Section(TypedDict):
+    key: str
+    label: str
+    is_list: bool
+    rows: list[Row]
+
+
+class Description(TypedDict):
+    name: str
+    player: str
+    tagline: str
+    summary: str
+    states: list[str]
+    byline: str
+    system: str
+    game: str
+    credit: str
+    rules: list[str]
+    stat_groups: list[StatGroup]
+    checks: list[Chance]
+    derived: list[DerivedValue]
+    sections: list[Section]
