@@ -68,6 +68,12 @@ class Character:
         return [key for key in self.system.states if values[key] and not isinstance(values[key], Unusable)]
 
     @property
+    def understood(self) -> dict[str, Any]:
+        """The sheet in standard spelling and with its defaults, without what is unset or unusable."""
+        known: dict[str, Any] = _plain(self.fields)
+        return known | {"system": self.system.name, "name": self.name}
+
+    @property
     def rules_summary(self) -> str:
         return self.system.help.text(self.scope)
 
@@ -208,6 +214,12 @@ def _parts(rule: PartRule, scope: Scope) -> list[Part]:
         else part._replace(ignored=f"{best.label} {'is better' if best.value > part.value else 'already counts'}")
         for part in parts
     ]
+
+
+def _plain(value: Any) -> Any:
+    if isinstance(value, dict):
+        return {key: _plain(inner) for key, inner in value.items() if not isinstance(inner, Unusable | None)}
+    return [_plain(inner) for inner in value] if isinstance(value, list) else value
 
 
 def _leaves(path: KeyPath, value: Any) -> Iterator[tuple[KeyPath, Any]]:

@@ -13,6 +13,10 @@ from sheetkeeper.store.files import read_bytes
 from sheetkeeper.words import closest, fold, listed, matching, quoted
 
 
+class NoSuchCharacter(Refusal):
+    pass
+
+
 def as_path(typed: str) -> Path | None:
     """The file that `typed` is the path of, if it looks like a path and there is one."""
     if typed.lower().endswith(".toml") or "/" in typed or os.sep in typed:
@@ -44,7 +48,7 @@ def find(campaign: Campaign, typed: str) -> Ref:
         return short
     near = closest(typed, [file[:-5] for file in files])
     hint = f"did you mean {near}?" if near else "the list command shows who is there"
-    raise Refusal(f"there is no character {quoted(typed)} in {campaign.folder}; {hint}")
+    raise NoSuchCharacter(f"there is no character {quoted(typed)} in {campaign.folder}; {hint}")
 
 
 def find_target(campaign: Campaign, typed: str) -> Sheet:

@@ -1,13 +1,15 @@
 """Dice as log entries. This leaves the engine alone, so that a plain roll starts quickly."""
 
 import os
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from datetime import datetime
-from fractions import Fraction
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from sheetkeeper import dice
 from sheetkeeper.store.log import Entry
+
+if TYPE_CHECKING:
+    from sheetkeeper.store.campaign import Sheet
 
 
 class How(NamedTuple):
@@ -48,11 +50,14 @@ def with_roll(entry: Entry, roll: dice.Roll, source: dice.Source, how: How) -> E
     )
 
 
-def free_roll(
-    chance: Chance, notation: str, how: How, values: Mapping[str, int | Fraction | str] | None = None
-) -> Entry:
+def about(entry: Entry, sheet: "Sheet") -> Entry:
+    return entry._replace(character=sheet.name, sheet=sheet.ref.file, copy=sheet.ref.copy)
+
+
+def free_roll(chance: Chance, notation: str, how: How, sheet: "Sheet | None" = None) -> Entry:
     source = chance.source(how)
-    roll = dice.roll(notation, values=values, source=source)
+    roll = dice.roll(notation, values=sheet.character.dice_values if sheet else None, source=source)
     source.finish()
     outcome = "" if roll.success is None else "success" if roll.success else "failure"
-    return with_roll(chance.entry("roll"), roll, source, how)._replace(success=roll.success, outcome=outcome)
+    entry = with_roll(chance.entry("roll"), roll, source, how)._replace(success=roll.success, outcome=outcome)
+    return about(entry, sheet) if sheet else entry

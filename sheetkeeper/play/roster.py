@@ -10,7 +10,7 @@ from sheetkeeper.engine.character import Character
 from sheetkeeper.engine.creation import randomised, starting_data
 from sheetkeeper.errors import Refusal
 from sheetkeeper.play.assignments import assigned
-from sheetkeeper.play.lookup import find
+from sheetkeeper.play.lookup import NoSuchCharacter, find
 from sheetkeeper.play.session import Session, Step
 from sheetkeeper.store.backups import Backup
 from sheetkeeper.store.blank_sheet import blank_sheet, free_file_name
@@ -106,7 +106,7 @@ def find_restorable(campaign: Campaign, typed: str) -> str:
         return exact[0]
     try:
         return find(campaign, typed).file
-    except Refusal:
+    except NoSuchCharacter:
         found = matching(typed, deleted(campaign), lambda file: [file[:-5], _last_name(campaign, file)])
         if len(found) != 1:
             raise

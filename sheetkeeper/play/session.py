@@ -9,7 +9,7 @@ from typing import NamedTuple
 from sheetkeeper.engine.changes import new_problems
 from sheetkeeper.engine.edits import Conflict, Edit, Put
 from sheetkeeper.errors import Refusal
-from sheetkeeper.play.rolls import Chance
+from sheetkeeper.play.rolls import Chance, about
 from sheetkeeper.store.campaign import Campaign, Sheet
 from sheetkeeper.store.files import read_bytes
 from sheetkeeper.store.log import Entry
@@ -118,7 +118,3 @@ class Session:
             raise Conflict(())
         else:
             files.edit(path, change.inverse)
-
-
-def about(entry: Entry, sheet: Sheet) -> Entry:
-    return entry._replace(character=sheet.name, sheet=sheet.ref.file, copy=sheet.ref.copy)

@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -81,10 +82,15 @@ class Log:
     def newest_first(
         self, *, who: str = "", text: str = "", since: int = 0, until: int | None = None
     ) -> Iterator[Entry]:
-        """Entries between two byte offsets, of a character whose name holds `who`, that hold each word of `text`."""
-        who, words = who.casefold(), text.casefold().split()
+        """Entries between two byte offsets that hold each word of `text`.
+
+        `who` is a sheet's file stem, or the start of any word of a name; but Bandit 1 is not Bandit 10.
+        """
+        who, words = who.casefold().strip(), text.casefold().split()
+        named = re.compile(rf"(?<!\w){re.escape(who)}{'(?![0-9])' * who[-1:].isdigit()}").search
         for entry in self.holding(who, *words, since=since, until=until):
-            if who in entry.character.casefold() and all(word in entry.searched for word in words):
+            theirs = not who or named(entry.character.casefold()) or who == entry.sheet[:-5].casefold()
+            if theirs and all(word in entry.searched for word in words):
                 yield entry
 
     def holding(self, *texts: str, since: int = 0, until: int | None = None) -> Iterator[Entry]:

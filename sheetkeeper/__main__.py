@@ -1,0 +1,5 @@
+import sys
+
+from sheetkeeper.cli import main
+
+sys.exit(main())

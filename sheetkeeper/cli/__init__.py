@@ -1,0 +1,40 @@
+"""The commands. Each imports only what it needs, because start-up is most of its time."""
+
+import io
+import os
+import sys
+from collections.abc import Sequence
+from importlib import import_module
+
+from sheetkeeper.cli.arguments import parse
+from sheetkeeper.cli.console import complain
+from sheetkeeper.errors import EXPECTED, explain
+
+INTERRUPTED = 130
+
+
+def main(words: Sequence[str] | None = None) -> int:
+    if words is None:
+        _speak_utf8()
+    try:
+        arguments = parse(sys.argv[1:] if words is None else words)
+        module, _, function = arguments.run.partition(":")
+        status: int | None = getattr(import_module(f"sheetkeeper.cli.{module}"), function)(arguments)
+        sys.stdout.flush()
+    except BrokenPipeError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # Python flushes once more as it exits.
+        return 0
+    except KeyboardInterrupt:
+        return INTERRUPTED
+    except EXPECTED as error:
+        complain(explain(error))
+        return 1
+    return status or 0
+
+
+def _speak_utf8() -> None:
+    if sys.getfilesystemencoding() == "ascii":  # Otherwise 李雷 could be neither typed nor a file's name.
+        os.execv(sys.executable, [sys.executable, "-X", "utf8", *sys.orig_argv[1:]])
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="backslashreplace")

@@ -1,0 +1,36 @@
+"""Opening the app."""
+
+import gc
+import sys
+from argparse import Namespace
+from pathlib import Path
+
+from sheetkeeper.cli.arguments import no_such_command
+from sheetkeeper.errors import Refusal
+
+
+def launch(arguments: Namespace) -> int:
+    # Nearly all that start-up makes lives until the end, so collecting it only costs time. The app turns this back on.
+    gc.disable()
+    from sheetkeeper.cli.opening import campaign_of
+    from sheetkeeper.play.lookup import NoSuchCharacter, as_path, find
+    from sheetkeeper.play.session import Session
+
+    typed, file = arguments.path or "", None
+    if typed and Path(typed).is_dir():
+        arguments.dir, typed = typed, ""
+    campaign = campaign_of(arguments, typed)
+    try:
+        file = Path(typed).name if as_path(typed) else find(campaign, typed).file if typed else None
+    except NoSuchCharacter:
+        if not typed.isalpha():
+            raise
+        no_such_command(arguments.parser, typed)
+    if not sys.stdin.isatty() or not sys.stdout.isatty():
+        raise Refusal("the app needs a terminal; for scripts, see sheetkeeper --help")
+
+    from sheetkeeper.tui.app import Sheetkeeper
+
+    app = Sheetkeeper(Session(campaign), file)
+    app.run()
+    return app.return_code or 0
