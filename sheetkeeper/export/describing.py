@@ -47,14 +47,14 @@ def describe(character: Character) -> Description:
 
 
 def _stat_group(character: Character, group: Field) -> StatGroup:
-    values, reasons = character.fields[group.key], character.fields.get("reasons")
+    values = character.fields[group.key]
     stats = [
         Stat(
             key=key,
             label=_line(field.label),
             value=_line(_shown(field, values[key])) or UNKNOWN,
             help=_line(field.help),
-            reason=Prose(_line(reasons.get(key)) if "reasons" in character.system.sheet.fields and reasons else ""),
+            reason=Prose(_line(character.value(("reasons", key)) if character.system.field_at(("reasons", key)) else "")),
             chances=_chances(character, stat_subject(character, key)),
         )
         for key, field in group.fields.items()
@@ -90,7 +90,7 @@ def _chance(character: Character, subject: Subject, label: str, given: dict[str,
 
 def _derived(character: Character, derived: Derived) -> DerivedValue:
     value, current = derived.value, character.current.get(derived.field.key)
-    parts = ", ".join(f"{part.value:{'+' if at else ''}} {part.label}" for at, part in enumerate(derived.parts))
+    parts = ", ".join(f"{part.label} {part.value:+}" for part in derived.parts)
     return DerivedValue(
         key=derived.field.key,
         label=_line(derived.field.label),

@@ -1,0 +1,72 @@
+"""A writer's own layout. It may be a stranger's file, so it is filled in by a process that can be stopped."""
+
+import json
+import subprocess
+import sys
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from typing import Any
+
+from sheetkeeper.errors import Refusal
+from sheetkeeper.export.description import Description, Prose
+from sheetkeeper.export.markup import MARKUPS
+from sheetkeeper.store.document import FileError
+from sheetkeeper.store.files import MAX_BYTES, read_bytes
+from sheetkeeper.words import clean, one_line
+
+MAX_SECONDS = 5
+MAX_MEGABYTES = 512
+MAX_CHARACTERS = 20_000_000
+
+_SANDBOX = Path(__file__).with_name("sandbox.py")
+
+
+def fill_template(path: Path, sheets: Sequence[Description], format: str, keep_markup: bool) -> str:
+    if format == "pdf":
+        raise Refusal("a template cannot make a PDF; write it for html, and print that")
+
+    def escape(text: str) -> str:
+        if format == "html" or (keep_markup and isinstance(text, Prose)):  # Jinja2 escapes HTML as it writes.
+            return text
+        text = MARKUPS[format].escape(text)
+        return text.replace("|", "\\|") if format == "markdown" else text  # The template may draw a table.
+
+    job = {"source": _source(path), "sheets": _escaped(list(sheets), escape), "html": format == "html"}
+    job |= {"seconds": MAX_SECONDS, "megabytes": MAX_MEGABYTES, "characters": MAX_CHARACTERS}
+    try:
+        # -P keeps this folder's modules from standing in for the standard library's.
+        command = [sys.executable, "-P", str(_SANDBOX)]
+        done = subprocess.run(command, input=json.dumps(job).encode(), capture_output=True, timeout=MAX_SECONDS)
+    except subprocess.TimeoutExpired:
+        raise FileError(path, [(1, f"a template can run for {MAX_SECONDS} seconds at most")]) from None
+    if done.returncode:
+        raise FileError(path, [(1, f"the template was stopped; it can use {MAX_MEGABYTES} MB of memory at most")])
+    answer = json.loads(done.stdout)
+    if "problem" in answer:
+        raise FileError(path, [(answer["line"], one_line(answer["problem"]))])
+    return "\t".join(map(clean, answer["text"].split("\t")))
+
+
+def _source(path: Path) -> str:
+    try:
+        raw = read_bytes(path)
+    except OSError as error:
+        raise FileError(path, [(1, f"the template cannot be read: {error.strerror}")]) from None
+    if raw is None:
+        raise FileError(path, [(1, "there is no such template file")])
+    if len(raw) > MAX_BYTES:
+        raise FileError(path, [(1, f"a template can be {MAX_BYTES // 2**20} MB at most")])
+    try:
+        return raw.decode("utf-8-sig")
+    except UnicodeDecodeError as error:
+        line = error.object.count(b"\n", 0, error.start) + 1
+        raise FileError(path, [(line, "the template is not UTF-8; save it with that encoding")]) from None
+
+
+def _escaped(data: Any, escape: Callable[[str], str]) -> Any:
+    """Escaping goes first, so that a template's own markup is never touched, however it joins the two."""
+    if isinstance(data, dict):
+        return {key: _escaped(value, escape) for key, value in data.items()}
+    if isinstance(data, list):
+        return [_escaped(value, escape) for value in data]
+    return escape(data) if isinstance(data, str) else data
