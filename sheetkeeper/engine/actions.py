@@ -1,4 +1,4 @@
-"""Actions: what changes a character's pools in play."""
+"""Actions: what changes a character in play."""
 
 import math
 from collections.abc import Mapping
@@ -7,10 +7,10 @@ from typing import Any, NamedTuple
 from sheetkeeper import dice
 from sheetkeeper.engine.changes import set_pool, write
 from sheetkeeper.engine.character import Character
-from sheetkeeper.engine.edits import Edit
+from sheetkeeper.engine.edits import Edit, KeyPath
 from sheetkeeper.engine.options import bind, work_out
 from sheetkeeper.engine.system import ActionRule, Change
-from sheetkeeper.engine.values import Scope, as_number, as_text
+from sheetkeeper.engine.values import Scope, as_number, as_text, usable
 from sheetkeeper.errors import Refusal
 from sheetkeeper.words import choose
 
@@ -59,19 +59,39 @@ def perform(
         effects += told
     effects += [state for state in after.states if state not in character.states]
     report = {f"{key}_{rule.name}": math.floor(as_number(scope(key))) for key in rule.report}
-    return Done(" ".join([rule.label, *shown]).strip(), working, effects, edits, after, report)
+    return Done(" ".join(filter(None, [rule.label, *shown])), working, effects, edits, after, report)
 
 
 def _change(character: Character, change: Change, scope: Scope) -> tuple[list[Edit], list[str]]:
-    field = character.system.field_at(change.path)
-    assert field
-    old = int(as_number(character.scope(".".join(map(str, change.path)))))
-    new = field.clamp(math.floor(change.amount.number(scope)) + (old if change.adds else 0))
-    if change.adds and new == old:
+    """The edits for one change, and the words for it."""
+    if not (path := _place(character, change, scope)):
         return [], []
+    field = character.system.field_at(path)
+    assert field
+    if field.kind == "pool":
+        old: Any = character.scope(f"current.{field.key}")
+    else:
+        old = usable(character.value(path))
+    if change.adds and not math.floor(change.amount.number(scope)):
+        return [], []
+    new = field.take(old + change.amount.number(scope) if change.adds else change.amount.value(scope))
     if field.kind == "pool":
         new = min(new, int(as_number(character.scope(field.key))))
         edits = set_pool(character, field.key, new)
     else:
-        edits = write(character, change.path, new)
-    return edits, [f"{field.label} {old} → {new}"] if new != old else []
+        edits = write(character, path, new) if new != old else []
+    owner = f"{as_text(scope(change.option))} {field.label.lower()}" if change.option and change.path else field.label
+    before, after = (field.shown(value) or "none" for value in (old, new))
+    return edits, [f"{owner} {before} → {after}"] if new != old else []
+
+
+def _place(character: Character, change: Change, scope: Scope) -> KeyPath:
+    """Where a change lands; nowhere if the option that picks the place was left blank."""
+    if not change.option:
+        return change.path
+    if not (picked := as_text(scope(change.option))):
+        return ()
+    if not change.path:
+        return character.system.stats[picked]
+    entries, key = change.path
+    return entries, int(as_number(scope(change.option))) - 1, key

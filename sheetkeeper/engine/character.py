@@ -10,7 +10,21 @@ from sheetkeeper.engine.fields import FULL, STATS, Field, short_form
 from sheetkeeper.engine.formula import entry_scopes
 from sheetkeeper.engine.reading import Reading, formula_values, is_set
 from sheetkeeper.engine.system import DerivedRule, PartRule, System
-from sheetkeeper.engine.values import DiceValues, FormulaError, Scope, Unusable, Value, layered
+from sheetkeeper.engine.values import (
+    MAX_DIGITS,
+    TOO_BIG,
+    DiceValues,
+    FormulaError,
+    Named,
+    Scope,
+    Unusable,
+    Value,
+    attempt,
+    layered,
+)
+
+MAX_ENTRY_STEPS = 500_000  # For all the formulas of a system, over all the list entries of a sheet.
+MAX_LABEL = 200
 
 
 class Part(NamedTuple):
@@ -41,6 +55,7 @@ class Character:
         name = self.fields["name"]
         self.name: str = name if isinstance(name, str) and name.strip() else unnamed
 
+        self._entries: dict[str, list[dict[str, Value]]] = {}
         self._values = self._field_values()
         self.scope: Scope = layered(self._values)
         self._derived: dict[str, Derived] = {}
@@ -68,6 +83,12 @@ class Character:
         return [key for key in self.system.states if values[key] and not isinstance(values[key], Unusable)]
 
     @property
+    def faults(self) -> dict[str, str]:
+        """The states and lets that cannot be worked out, with the reason. A derived value carries its own."""
+        values = {key: self._values[key] for key in (*self.system.states, *self.system.let)}
+        return {key: value.why for key, value in values.items() if isinstance(value, Unusable)}
+
+    @property
     def understood(self) -> dict[str, Any]:
         """The sheet in standard spelling and with its defaults, without what is unset or unusable."""
         known: dict[str, Any] = _plain(self.fields)
@@ -79,7 +100,7 @@ class Character:
 
     @cached_property
     def dice_values(self) -> DiceValues:
-        return DiceValues(self.scope, sorted(self.system.names))
+        return DiceValues(self.scope, self.system.names)
 
     def value(self, path: KeyPath) -> Any:
         """The understood value at a path in standard spelling."""
@@ -94,9 +115,7 @@ class Character:
         return name if isinstance(name, str) and name.strip() else f"{self.system.sheet.fields[key].one} {index + 1}"
 
     def entry_values(self, key: str, index: int) -> dict[str, Value]:
-        entries = self._values[key]
-        assert isinstance(entries, list)
-        return entries[index]
+        return self._entries[key][index]
 
     def traits(self, key: str, index: int) -> list[str]:
         """What sets a list entry apart, a few words each: `worn`, `hard armour`. Its name and prose are left out."""
@@ -124,12 +143,16 @@ class Character:
             elif field.kind == "group":
                 values |= {f"{key}.{name}": value for name, value in formula_values(field, given, stats).items()}
             elif field.kind == "list" and isinstance(given, list):
-                values[key] = [
+                values[key] = self._entries[key] = [
                     formula_values(field, entry, stats) | {"name": self.entry_name(key, index)}
                     for index, entry in enumerate(given)
                 ]
             elif field.kind == "list":
                 values[key] = given
+        steps = {key: len(entries) * self.system.entry_steps.get(key, 0) for key, entries in self._entries.items()}
+        while sum(steps.values()) > MAX_ENTRY_STEPS:
+            del steps[longest := max(steps, key=steps.__getitem__)]
+            values[longest] = Unusable(f"{longest} has too many entries for this game's formulas; remove some")
         return values
 
     def _ranking_fault(self, group: Field) -> Unusable | None:
@@ -146,14 +169,10 @@ class Character:
             self._values[key] = Unusable(result.error) if result.value is None else result.value
             if rule.pool:
                 self._values[f"current.{key}"] = self._pool(key, result)
-            return
-        try:
-            if key in self.system.states:
-                self._values[key] = self.system.states[key].holds(self.scope)
-            else:
-                self._values[key] = self.system.let[key].value(self.scope)
-        except FormulaError as error:
-            self._values[key] = Unusable(str(error))
+        elif state := self.system.states.get(key):
+            self._values[key] = attempt(key, state.holds, self.scope)
+        else:
+            self._values[key] = attempt(key, self.system.let[key].value, self.scope)
 
     def _pool(self, key: str, maximum: Derived) -> Value:
         written = self.fields["current"][key]
@@ -176,11 +195,13 @@ class Character:
         total = sum(part.value for part in parts)
         if (value := field.clamp(total)) != total:
             parts.append(Part(f"at {'most' if value < total else 'least'} {value}", value - total))
+        if abs(value) >= TOO_BIG:
+            return Derived(field, None, error=f"a number can have {MAX_DIGITS} digits at most")
         return Derived(field, value, tuple(parts), tuple(part for part in found if part.ignored))
 
 
 def entry_traits(table: Field, entry: Mapping[str, Any]) -> list[str]:
-    shown = {key: field.shown(entry[key]) for key, field in table.fields.items()}
+    scope = layered(formula_values(table, entry, {}))
     traits = []
     for key, field in table.fields.items():
         value = entry[key]
@@ -188,12 +209,14 @@ def entry_traits(table: Field, entry: Mapping[str, Any]) -> list[str]:
         if key == "name" or field.kind == "prose" or usual or not is_set(value) or isinstance(value, Unusable):
             continue
         if field.show:
-            traits.append(field.show.text(layered(formula_values(table, entry, {}) | {key: shown[key]})))
+            # A number reads as it does elsewhere, such as +1, and still counts in sums.
+            own = {key: Named(field.shown(value), 0 if field.by else value)} if field.kind == "number" else {}
+            traits.append(field.show.text(layered(own, scope)))
         elif field.kind == "flag":
             traits.append(field.label.lower() if value else f"not {field.label.lower()}")
         else:
-            traits.append(f"{field.label.lower()} {shown[key]}")
-    return traits
+            traits.append(f"{field.label.lower()} {field.shown(value)}")
+    return [trait for trait in traits if trait]
 
 
 def _parts(rule: PartRule, scope: Scope) -> list[Part]:
@@ -204,7 +227,7 @@ def _parts(rule: PartRule, scope: Scope) -> list[Part]:
         elif not (ignored := rule.otherwise):
             continue
         if value := math.floor(rule.value.number(each)):
-            parts.append(Part(rule.label.text(each), value, ignored))
+            parts.append(Part(rule.label.text(each)[:MAX_LABEL], value, ignored))
     best = max((part for part in parts if not part.ignored), key=lambda part: part.value, default=None)
     if not rule.best or best is None:
         return parts

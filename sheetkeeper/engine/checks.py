@@ -1,30 +1,26 @@
-"""Checks: what a character can roll, its exact chances, and what a roll comes to."""
+"""Checks: the dice to roll, their exact chances, and what a roll comes to."""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from fractions import Fraction
 from functools import cached_property, lru_cache
 from typing import Any, NamedTuple
 
 from sheetkeeper import dice
 from sheetkeeper.engine.character import Character
-from sheetkeeper.engine.options import as_list, bind, find_entry, work_out
-from sheetkeeper.engine.reading import is_set
+from sheetkeeper.engine.fields import dice_names_in
+from sheetkeeper.engine.options import as_list, bind, work_out
+from sheetkeeper.engine.subjects import Subject, entry_subject, find_subject, stat_subject, subjects
 from sheetkeeper.engine.system import Call, CheckRule, Outcome
-from sheetkeeper.engine.values import DiceValues, Named, Unusable, Value, layered, usable
+from sheetkeeper.engine.values import DiceValues, FormulaError, Named, Value, layered, usable
 from sheetkeeper.errors import Refusal
-from sheetkeeper.words import choose, fold, label_of, percent
+from sheetkeeper.words import label_of, percent
+
+__all__ = ["Amounts", "Check", "Subject", "entry_subject", "find_subject", "stat_subject", "subjects", "target_option"]
 
 # Odds are shown beside rows of the editor, so an outlandish roll gets a quick estimate.
 ODDS_SECONDS = 0.1
-
-
-class Subject(NamedTuple):
-    """Something that can be checked: a stat, a named check or a list entry, as the options that it presets."""
-
-    label: str
-    check: str
-    options: Mapping[str, Any]
+ODDS_STEPS = 50_000
 
 
 class Amounts(NamedTuple):
@@ -53,7 +49,9 @@ class Check:
             raise Refusal(f"{target.name} is from another game, {target.system.title}")
         self._scope = work_out(self._values, self._outer, rule.let, rule.refuse)
         self.notation = dice.fill(rule.roll, self._dice_values())
-        self.notices = [notice.say.text(self._scope) for notice in rule.notices if notice.when.holds(self._scope)]
+        for name in sorted(_needed_after_rolling(rule) & self._values.keys()):
+            usable(self._values[name])  # A missing option is asked for now, not once the dice have fallen.
+        self.notices = list(self._notices())
 
     @property
     def label(self) -> str:
@@ -76,7 +74,7 @@ class Check:
     @cached_property
     def chances(self) -> list[tuple[Outcome, Fraction]]:
         found = [Fraction(0)] * len(self.rule.outcomes)
-        for total, chance in _odds(self.notation).items():
+        for total, chance in self._spread.totals:
             found[self._outcome_index(total)] += chance
         return list(zip(self.rule.outcomes, found, strict=True))
 
@@ -86,8 +84,7 @@ class Check:
 
     @property
     def exact(self) -> bool:
-        odds = _odds(self.notation)
-        return odds.exact and not odds.left_out
+        return self._spread.exact
 
     def percent(self, chance: Fraction | None = None) -> str:
         return ("" if self.exact else "~") + percent(self.chance if chance is None else chance)
@@ -97,7 +94,7 @@ class Check:
 
     def amounts(self, call: Call, source: dice.Source, total: float = 0) -> Amounts | None:
         """Roll the options of a call. It is off if one rests on dice that were left blank, as an item's may be."""
-        if any(self._values.get(name) == "" for notation in call.options.values() for name in dice.names(notation)):
+        if any(self._values.get(name) == "" for name in _names_in(call)):
             return None
         values = self._dice_values(total=Fraction(str(total)))
         rolls = {key: dice.roll(notation, values=values, source=source) for key, notation in call.options.items()}
@@ -105,14 +102,26 @@ class Check:
         options = {key: action.options[key].clamp(math.floor(roll.total)) for key, roll in rolls.items()}
         return Amounts(call, options, rolls)
 
+    @cached_property
+    def _spread(self) -> "_Spread":
+        steps = sum(outcome.when.steps.total() for outcome in self.rule.outcomes if outcome.when)
+        return _spread_of(self.notation, ODDS_STEPS // max(steps, 10))
+
+    def _notices(self) -> Iterator[str]:
+        """A notice is only advice, so one that cannot be decided does not stop the check."""
+        for notice in self.rule.notices:
+            try:
+                if notice.when.holds(self._scope):
+                    yield notice.say.text(self._scope)
+            except FormulaError as error:
+                yield f"Perhaps: {notice.say.text(self._scope)} ({error})"
+
     def _outcome_index(self, total: float | Fraction) -> int:
         scope = layered({"total": total if isinstance(total, int) else Fraction(str(total))}, self._scope)
         return next(at for at, each in enumerate(self.rule.outcomes) if each.when is None or each.when.holds(scope))
 
     def _dice_values(self, **more: Value) -> DiceValues:
-        names = sorted(self.character.system.names)
-        of_target = [f"{self._target_key}.{name}" for name in names] if self._target_key else []
-        return DiceValues(layered(more, self._scope), [*self._values, *more, *names, *of_target])
+        return DiceValues(layered(more, self._scope), self.rule.names)
 
     def _outer(self, name: str) -> Value:
         holder, _, rest = name.partition(".")
@@ -125,65 +134,13 @@ def target_option(rule: CheckRule) -> str:
     return next((key for key, option in rule.options.items() if option.kind == "character"), "")
 
 
-def stat_subject(character: Character, stat: str) -> Subject | None:
-    plain = character.system.checks.get("")
-    key = next((key for key, option in plain.options.items() if option.kind == "stat"), "") if plain else ""
-    field = character.system.field_at(character.system.stats[stat])
-    return Subject(field.label, "", {key: stat}) if key and field else None
+def _names_in(call: Call) -> set[str]:
+    return {name for notation in call.options.values() for name in dice_names_in(notation)}
 
 
-def entry_subject(character: Character, key: str, index: int) -> Subject | None:
-    """An entry can be checked if it names a check, or fills in an option through a field of the same name."""
-    plain = character.system.checks.get("")
-    fields, entry = character.system.sheet.fields[key].fields, character.entries(key)[index]
-    if not plain:
-        return None
-    named = next((entry[name] for name, field in fields.items() if field.kind == "check"), "")
-    options = {name: entry[name] for name in plain.options if name in fields and is_set(entry[name])}
-    if not named and all(value == fields[name].default for name, value in options.items()):
-        return None
-    label = character.entry_name(key, index)
-    return Subject(label, "", {"": named}) if isinstance(named, Unusable) else Subject(label, named, options)
-
-
-def subjects(character: Character) -> list[Subject]:
-    """All that a character can check, the most particular first."""
-    entries = [entry_subject(character, key, index) for key, index in _entries(character)]
-    return [subject for subject in entries if subject] + _common_subjects(character)
-
-
-def find_subject(character: Character, typed: str) -> Subject:
-    """By name, by the start of one, or as `items.2`."""
-    key, _, name = typed.partition(".")
-    if not name or key not in (field.key for field in character.system.lists):
-        common = {subject.label: subject for subject in _common_subjects(character)}
-        lists = {character.entry_name(key, index): key for key, index in _entries(character)}
-        stats = {stat: subject for stat in character.system.stats if (subject := stat_subject(character, stat))}
-        if by_key := (stats | {subject.check: subject for subject in common.values() if subject.check}).get(
-            fold(typed)
-        ):
-            return by_key
-        name = choose(typed, [*common, *lists], "check called")
-        if name in common:
-            return common[name]
-        key = lists[name]
-    index = find_entry(character, key, name)
-    if subject := entry_subject(character, key, index):
-        return subject
-    raise Refusal(f"{character.entry_name(key, index)} does not say what to roll; give it a check or a stat")
-
-
-def _entries(character: Character) -> list[tuple[str, int]]:
-    return [
-        (field.key, index) for field in character.system.lists for index in range(len(character.entries(field.key)))
-    ]
-
-
-def _common_subjects(character: Character) -> list[Subject]:
-    system = character.system
-    stats = [subject for stat in system.stats if (subject := stat_subject(character, stat))]
-    named = [Subject(label_of(name), name, {}) for name in system.checks if name]
-    return named + (stats or [Subject("Check", "", {})] * bool(system.checks))
+def _needed_after_rolling(rule: CheckRule) -> set[str]:
+    tested = {name for outcome in rule.outcomes if outcome.when for name, _ in outcome.when.names}
+    return tested.union(*(_names_in(outcome.then) for outcome in rule.outcomes if outcome.then))
 
 
 def _merged(rule: CheckRule, own: Mapping[str, Any], given: Mapping[str, Any]) -> dict[str, Any]:
@@ -197,6 +154,17 @@ def _merged(rule: CheckRule, own: Mapping[str, Any], given: Mapping[str, Any]) -
     return merged
 
 
+class _Spread(NamedTuple):
+    totals: list[tuple[int | float, Fraction]]
+    exact: bool
+
+
 @lru_cache(maxsize=256)
-def _odds(notation: str) -> dice.Odds:
-    return dice.odds(notation, seconds=ODDS_SECONDS)
+def _spread_of(notation: str, most: int) -> _Spread:
+    """Each total with its chance. Past `most` of them, neighbours are merged, which makes it an estimate."""
+    odds = dice.odds(notation, seconds=ODDS_SECONDS)
+    totals = odds.items()
+    if (width := math.ceil(len(totals) / most)) > 1:
+        runs = [totals[at : at + width] for at in range(0, len(totals), width)]
+        totals = [(run[len(run) // 2][0], sum((chance for _, chance in run), Fraction(0))) for run in runs]
+    return _Spread(totals, odds.exact and not odds.left_out and width == 1)

@@ -5,39 +5,46 @@ from dataclasses import replace
 from typing import Any, NamedTuple
 
 from sheetkeeper.engine.fields import STATS, Field
-from sheetkeeper.engine.spec import Names, Spec
+from sheetkeeper.engine.names import Names
+from sheetkeeper.engine.spec import Spec
 from sheetkeeper.errors import Refusal
-from sheetkeeper.words import label_of
+from sheetkeeper.words import fold, label_of
 
 PLAIN = ("text", "prose", "number", "flag", "choice", "dice", "stat", "check")
 ON_A_SHEET = (*PLAIN, *STATS, "group", "list")
 NAME = Field("name", "text", "Name", default="")
-NO_NAMES = Names(frozenset(), {})
+NO_NAMES = Names()
+MAX_TABLE_STEPS = 200  # For `infer` and `show`, which run for every entry of a list.
 
 
 class Offered(NamedTuple):
     """What the kinds `stat`, `check` and `entry` choose among."""
 
-    stats: Collection[str]
+    stats: Mapping[str, Collection[str]]  # By group.
     checks: Collection[str]
     lists: Collection[str]
 
 
 def define_fields(spec: Spec, kinds: Collection[str], offered: Offered, *, options: bool = False) -> dict[str, Field]:
     """The fields of one table. An option has no default unless it states one."""
-    siblings = Names(frozenset([*spec.data, "name"]), {})
-    fields = {}
+    fields, tables = {}, {}
     for key in spec.names():
         inner = spec.table(key)
         if kind := inner.word("kind", kinds, needed=True):
-            fields[key] = _field(inner, key, kind, offered, siblings, options)
+            fields[key], tables[key] = _field(inner, key, kind, offered, options), inner
         else:
-            inner.skip_rest()
+            inner.abandon()
+            spec.file.mistakes.doubt(key)
             fields[key] = Field(key, "text", label_of(key), default="")
-    for key, field in fields.items():
-        level = fields.get(field.by)
-        if field.by and (not level or level.kind != "number" or level.by):
-            spec.problem(key, f"by must name a plain number field beside {key}, such as a level")
+    if options:
+        return fields
+    plain = Field("", "group", "", fields=fields).plain_fields
+    siblings, before = NO_NAMES.with_fields({"name": NAME, **plain}), spec.file.steps
+    for key in [key for key in tables if key in plain]:
+        fields[key] = _among_siblings(tables[key], fields[key], siblings)
+    if spec.file.steps - before > MAX_TABLE_STEPS:
+        spec.file.mistakes.add(spec.path, f"infer and show can take {MAX_TABLE_STEPS} steps at most in one table")
+    _require_inferred_in_order(tables, fields)
     return fields
 
 
@@ -54,12 +61,14 @@ def bounded(spec: Spec, field: Field) -> Field:
     return replace(field, min=low, max=high)
 
 
-def _field(spec: Spec, key: str, kind: str, offered: Offered, siblings: Names, option: bool) -> Field:
+def _field(spec: Spec, key: str, kind: str, offered: Offered, option: bool) -> Field:
     field = named(spec, key, kind)
     if kind in STATS:
         return _stats(spec, field)
     if kind in ("group", "list"):
         fields = define_fields(spec.table("fields", needed=kind == "group"), PLAIN, offered)
+        if fields.get("name", NAME).kind != "text":
+            spec.problem("fields", "a field called name must be of kind text")
         if kind == "group":
             return replace(field, fields=fields)
         return replace(field, fields={"name": NAME} | fields, one=spec.text("one", key.removesuffix("s")))
@@ -69,46 +78,74 @@ def _field(spec: Spec, key: str, kind: str, offered: Offered, siblings: Names, o
             field = bounded(spec, field)
             field = replace(field, repeat=spec.flag("repeat")) if option else replace(field, by=spec.text("by"))
             default = field.clamp(0)
+        case "dice" if option:
+            field = replace(field, min=0)
         case "flag":
             default = False
         case "choice":
             field = replace(field, choices=_choices(spec))
             default = next(iter(field.choices), "")
-        case "stat" | "check":
-            field = replace(
-                field, choices={name: name for name in (offered.stats if kind == "stat" else offered.checks)}
-            )
+        case "stat":
+            group = spec.reference("from", offered.stats)
+            stats = [stat for key, members in offered.stats.items() if group in ("", key) for stat in members]
+            field = replace(field, choices={stat: stat for stat in stats})
+        case "check":
+            field = replace(field, choices={name: name for name in offered.checks})
         case "entry":
-            field = replace(field, source=spec.word("from", offered.lists, needed=True))
-    if option and (kind in ("number", "entry") or (kind == "stat" and not field.repeat)):
+            field = replace(field, source=spec.reference("from", offered.lists, needed=True))
+            if not field.source:
+                spec.file.mistakes.doubt(key)
+    if option and kind in ("number", "entry", "stat"):
         default = 0 if field.repeat else None
-    field = replace(field, default=_valid(spec, "default", field, default))
+    field = replace(field, default=valid(spec, "default", field, default))
     if option:
         return field
+    random = spec.dice("random", NO_NAMES) if kind == "number" else ""
+    return replace(field, start=valid(spec, "start", field, None), random=random)
+
+
+def _among_siblings(spec: Spec, field: Field, siblings: Names) -> Field:
+    """Add what a field says in terms of the fields beside it."""
+    level = siblings.fields.get(field.by)
+    if field.by and (not level or level.kind != "number" or level.by):
+        spec.problem("by", f"by must name a plain number field beside {field.key}, such as a level", field.by)
     show = spec.template("show", siblings) if spec.raw("show") else None
-    start, random = _valid(spec, "start", field, None), spec.dice("random", NO_NAMES) if kind == "number" else ""
-    return replace(field, infer=spec.formula("infer", siblings), show=show, start=start, random=random)
+    return replace(field, infer=spec.formula("infer", siblings), show=show)
 
 
-def _valid(spec: Spec, key: str, field: Field, otherwise: Any) -> Any:
-    if (value := spec.raw(key)) is None:
+def _require_inferred_in_order(tables: Mapping[str, Spec], fields: Mapping[str, Field]) -> None:
+    waiting = {key: field.infer for key, field in fields.items() if field.infer}
+    for key, formula in list(waiting.items()):
+        for name in sorted(waiting.keys() & {name for name, _ in formula.names}):
+            tables[key].problem("infer", f"{name} is not inferred yet here; use only inferred fields from above")
+        del waiting[key]
+
+
+def valid(spec: Spec, key: str, field: Field, otherwise: Any) -> Any:
+    """A value that the system file gives for a field."""
+    if (given := spec.raw(key)) is None or (field.kind == "choice" and not field.choices):
         return otherwise
     try:
-        return field.read(value)
+        value = field.read(given)
     except Refusal as error:
-        spec.problem(key, f"{key}: {error}")
+        spec.problem(key, f"{key}: {error}", str(given) if field.kind in ("stat", "check") else "")
         return otherwise
+    if field.kind == "dice" and value:
+        spec.file.loose_dice.append((spec, key, str(value)))
+    return value
 
 
 def _choices(spec: Spec) -> Mapping[str, int | str]:
-    if not isinstance(spec.raw("values"), dict):
+    given = spec.raw("values")
+    if isinstance(given, list) and given and all(type(value) is int for value in given):
+        return {str(number): number for number in spec.each("values", int)}
+    if not isinstance(given, dict):
         return {name: name for name in spec.each("values", str, needed=True)}
     values = spec.table("values")
-    values.skip_rest()
-    for name, worth in values.data.items():
-        if type(worth) is not int:
-            values.dice(name, NO_NAMES)
-    if not values.data:
+    for name in values.data:
+        if type(values.raw(name)) is not int and (notation := values.get(name, str)) is not None:
+            spec.file.loose_dice.append((values, name, notation))
+    if not given:
         spec.problem("values", "values needs at least one choice")
     return values.data
 
@@ -116,26 +153,28 @@ def _choices(spec: Spec) -> Mapping[str, int | str]:
 def _stats(spec: Spec, group: Field) -> Field:
     table = spec.table("stats", needed=True)
     keys = list(table.names())
-    if not keys:
+    if spec.data.get("stats") == {}:
         spec.problem("stats", 'stats needs at least one stat, like stats.might = "What it stands for"')
     spec.flag("reasons")
     pattern = Field("", "number", group.label)
     if group.kind == "ranking":
         ranks = tuple(spec.each("values", int, needed=True))
-        if ranks and len(ranks) != len(keys):
-            spec.problem("values", f"values needs one number for each of the {len(keys)} stats")
+        if ranks and table.data and len(ranks) != len(table.data):
+            spec.problem("values", f"values needs one number for each of the {len(table.data)} stats")
         group = replace(group, ranks=ranks)
         pattern = replace(pattern, min=min(ranks, default=0), max=max(ranks, default=0))
     else:
         pattern = bounded(spec, pattern)
-        default, start = _valid(spec, "default", pattern, pattern.clamp(0)), _valid(spec, "start", pattern, None)
+        default, start = valid(spec, "default", pattern, pattern.clamp(0)), valid(spec, "start", pattern, None)
         pattern = replace(pattern, default=default, start=start, random=spec.dice("random", NO_NAMES))
-    stats = {}
+    stats: dict[str, Field] = {}
     for key in keys:
         # A stat is its help text, or a table that also gives its label or short name.
-        own = table.table(key) if isinstance(table.data[key], dict) else Spec({"help": table.text(key)}, root=spec.root)
+        own = table.table(key) if isinstance(table.data[key], dict) else Spec({"help": table.text(key)}, file=spec.file)
         stat = named(own, key, "number")
         short = own.text("short", _initials(key, keys))
+        if "short" in own.data and (not short.isalpha() or fold(short) in (fold(s.short) for s in stats.values())):
+            own.problem("short", "short must be letters only, and unlike that of any other stat")
         stats[key] = replace(pattern, key=key, label=stat.label, help=stat.help, also=stat.also, short=short)
     return replace(group, fields=stats, closed=True)
 

@@ -1,14 +1,15 @@
 """Fields, and how one loosely typed value is understood."""
 
+import math
 import re
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Any
 
 from sheetkeeper import dice
 from sheetkeeper.engine.formula import Formula, Template
-from sheetkeeper.engine.values import MAX_DIGITS, TOO_BIG
+from sheetkeeper.engine.values import MAX_DIGITS, TOO_BIG, Value, as_number, as_text, worth
 from sheetkeeper.errors import Refusal
 from sheetkeeper.words import closest, fold, listed, quoted, suggestion
 
@@ -19,6 +20,7 @@ STATS = ("stats", "ranking")
 _FLAGS = {"true": True, "yes": True, "y": True, "on": True, "1": True}
 _FLAGS |= {"false": False, "no": False, "n": False, "off": False, "0": False}
 _WHOLE = re.compile(r"([+-]?[0-9]+)(?:\.0+)?")
+dice_names_in = lru_cache(maxsize=4096)(dice.names)  # A sheet is read again after every edit.
 
 
 @dataclass(frozen=True, eq=False)
@@ -53,7 +55,12 @@ class Field:
         """The fields of this table by each of their accepted names."""
         return {fold(name): inner for inner in self.fields.values() for name in (inner.key, *inner.also)}
 
-    @property
+    @cached_property
+    def plain_fields(self) -> dict[str, "Field"]:
+        """The fields of this table that hold one value each."""
+        return {key: inner for key, inner in self.fields.items() if not inner.is_table and inner.kind != "list"}
+
+    @cached_property
     def is_table(self) -> bool:
         return self.kind in ("group", "free", *STATS)
 
@@ -87,6 +94,8 @@ class Field:
                 return self._number(value)
             case "pool":
                 return FULL if fold(str(value)) == FULL else self._number(value, f' or "{FULL}"')
+            case "flag" if isinstance(value, bool):
+                return value
             case "flag":
                 if (flag := _FLAGS.get(fold(str(value)))) is None:
                     raise Refusal(f"{self.label} must be true or false, not {quoted(value)}")
@@ -99,7 +108,15 @@ class Field:
             raise Refusal(f"{self.label} must be text in quotes, not a list or table")
         return self.shown(value)
 
+    def take(self, result: Value) -> Any:
+        """A formula's result as a value of this field. A number is rounded down, and kept within bounds."""
+        if self.kind in ("number", "pool"):
+            return self._number(self.clamp(math.floor(as_number(result))))
+        return bool(worth(result)) if self.kind == "flag" else self.read(as_text(result))
+
     def _number(self, value: Any, alternative: str = "") -> int:
+        if type(value) is int and abs(value) < TOO_BIG and self.clamp(value) == value:
+            return value
         whole = _WHOLE.fullmatch(fold(str(value)).replace("−", "-"))
         if not whole:
             raise Refusal(f"{self.label} must be a whole number{alternative}, not {quoted(value)}")
@@ -117,12 +134,16 @@ class Field:
         return [self._number(each) for each in value] if isinstance(value, list) else self._number(value)
 
     def _choice(self, value: Any) -> str:
+        if isinstance(value, str) and value in self.choices:
+            return value
         typed = fold(str(value))
         for name in self.choices:
             if fold(name) == typed:
                 return name
         if not typed and not self.default:
             return ""
+        if not self.choices:
+            raise Refusal(f"{self.label} must be left out, for this game has no {self.kind}s to choose from")
         near = closest(typed, self.choices)
         hint = f"; did you mean {near}?" if near else ""
         raise Refusal(f"{self.label} must be {listed(self.choices)}, not {quoted(value)}{hint}")
@@ -132,11 +153,11 @@ class Field:
             raise Refusal(f'{self.label} must be a number or dice, like "1d6 + 1", not {quoted(value)}')
         notation = str(value).strip()
         if _WHOLE.fullmatch(notation):
-            if (number := self._number(notation)) < 0:
+            if notation.startswith("-"):
                 raise Refusal(f"{self.label} cannot be negative")
-            return number
+            return self._number(notation)
         try:
-            used = dice.names(notation) if notation else set()
+            used = dice_names_in(notation) if notation else set()
         except dice.DiceError as error:
             raise Refusal(f"{self.label}: {error}") from None
         for name in sorted(used):

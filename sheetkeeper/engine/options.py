@@ -9,7 +9,7 @@ from sheetkeeper.engine.fields import Field
 from sheetkeeper.engine.formula import Formula
 from sheetkeeper.engine.reading import formula_value
 from sheetkeeper.engine.system import Remark
-from sheetkeeper.engine.values import Named, Scope, Value, layered
+from sheetkeeper.engine.values import Named, Scope, Unusable, Value, attempt, layered
 from sheetkeeper.errors import Refusal
 from sheetkeeper.words import choose, fold, listed, matching, quoted, suggestion
 
@@ -41,20 +41,19 @@ def read_words(options: Mapping[str, Field], words: Iterable[str]) -> dict[str, 
 
 
 def bind(character: Character, options: Mapping[str, Field], given: Mapping[str, Any]) -> dict[str, Value]:
-    """Every option as formulas see it, but for the values of another character."""
+    """Every option as formulas see it, but for the values of another character. A missing one is Unusable."""
     values: dict[str, Value] = {}
     for key, option in options.items():
         value = given.get(key, option.default)
         if value is None or (value == "" and option.default is None):
-            raise Refusal(f"{option.label} is needed: add {key}={_example(option)}")
-        if option.repeat:
-            values[key] = sum(option.read(each) for each in as_list(value))
-            continue
-        value = option.read(value)  # It may come from an entry's field with wider bounds, or from the log.
-        if option.kind == "entry":
-            entry = character.entry_values(option.source, find_entry(character, option.source, value))
-            values |= {f"{key}.{name}": inner for name, inner in entry.items()} | {key: Named(str(entry["name"]), 1)}
+            missing = Unusable(f"{option.label} is needed: add {key}={_example(option)}")
+            values |= _without_entry(character, option, missing)
+        elif option.repeat:
+            values[key] = sum(option.read(each) for each in as_list(value)) if key in given else value
+        elif option.kind == "entry":
+            values |= _with_entry(character, option, value) if value else _without_entry(character, option, "")
         else:
+            value = option.read(value)  # It may come from an entry's field with wider bounds, or from the log.
             stats = {value: character.scope(value)} if option.kind == "stat" and value else {}
             values[key] = formula_value(option, value, stats)
     return values
@@ -68,7 +67,7 @@ def work_out(values: dict[str, Value], outer: Scope, let: Mapping[str, Formula],
     """Add the `let` values to `values`, and raise the first refusal that applies."""
     scope = layered(values, outer)
     for key, formula in let.items():
-        values[key] = formula.value(scope)
+        values[key] = attempt(key, formula.value, scope)
     for remark in refuse:
         if remark.when.holds(scope):
             raise Refusal(remark.say.text(scope))
@@ -76,7 +75,10 @@ def work_out(values: dict[str, Value], outer: Scope, let: Mapping[str, Formula],
 
 
 def find_entry(character: Character, key: str, typed: str) -> int:
-    """The index of a list entry, by its name, the start of that, or its number from 1."""
+    """The index of a list entry, by its name, the start of that, or its number from 1: `2` or `items.2`."""
+    place = re.fullmatch(rf"{key}\.([1-9][0-9]{{0,8}})", typed)
+    if place and int(place[1]) <= len(character.entries(key)):
+        return int(place[1]) - 1
     one = character.system.sheet.fields[key].one
     names = [character.entry_name(key, index) for index in range(len(character.entries(key)))]
     if typed not in names and typed in map(str, range(1, len(names) + 1)):
@@ -90,6 +92,19 @@ def find_entry(character: Character, key: str, typed: str) -> int:
     return found[0]
 
 
+def _with_entry(character: Character, option: Field, typed: Any) -> dict[str, Value]:
+    """The option is worth the entry's number, and `option.field` is each of its fields."""
+    index = find_entry(character, option.source, option.read(typed))
+    entry = character.entry_values(option.source, index)
+    fields = {f"{option.key}.{name}": value for name, value in entry.items()}
+    return fields | {option.key: Named(str(entry["name"]), index + 1)}
+
+
+def _without_entry(character: Character, option: Field, stand_in: Value) -> dict[str, Value]:
+    fields = character.system.sheet.fields[option.source].fields if option.source else {}
+    return dict.fromkeys([option.key, *(f"{option.key}.{name}" for name in fields)], stand_in)
+
+
 def _bare(options: Mapping[str, Field], word: str, typed: Mapping[str, object]) -> tuple[Field, str]:
     if found := _keyword(options, word, exact=False):
         return found
@@ -97,11 +112,18 @@ def _bare(options: Mapping[str, Field], word: str, typed: Mapping[str, object]) 
     if kinds[0] == "number" and "d" in word.lower():
         kinds = ("dice", "number")
     fitting = [option for kind in kinds for option in options.values() if option.kind == kind]
+    if kinds[0] == "number":  # With a sign it is first a modifier, and without one anything else.
+        fitting.sort(key=lambda option: (option.kind != "number", _is_modifier(option) != (word[0] in "+−-")))
     if fitting:
         return next((option for option in fitting if option.repeat or option.key not in typed), fitting[0]), word
     keywords = [name for option in options.values() if option.kind == "choice" for name in option.choices]
+    keywords += [key for key, option in options.items() if option.kind == "flag"]
     hint = suggestion(word, keywords or [f"{key}=…" for key in options]) or "; there are none"
     raise Refusal(f"{quoted(word)} is not an option here{hint}")
+
+
+def _is_modifier(option: Field) -> bool:
+    return option.repeat or (option.min or 0) < 0 or option.default == 0
 
 
 def _keyword(options: Mapping[str, Field], word: str, *, exact: bool) -> tuple[Field, str] | None:

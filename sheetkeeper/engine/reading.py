@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 from sheetkeeper.engine.edits import ABSENT, KeyPath, value_at
 from sheetkeeper.engine.fields import STATS, Field, read_short_form
-from sheetkeeper.engine.values import Named, Unusable, Value, as_text, layered
+from sheetkeeper.engine.values import Named, Unusable, Value, layered
 from sheetkeeper.errors import Refusal
 from sheetkeeper.words import closest, fold, listed, one_slip, quoted, suggestion
 
@@ -88,17 +88,17 @@ class Reading:
                 given[field.key] = _spoiled(field, fault)
             else:
                 given[field.key] = self._value(field, value, (*path, field.key), (*at, key))
-        own = {key: data[key] for key in unknown if self._is_own(table, key, given, at)}
+        absent = {name: field for name, field in table.spellings.items() if field.key not in given} if unknown else {}
+        own = {key: data[key] for key in unknown if self._is_own(table, key, absent, given, at)}
         values = {key: given[key] if key in given else default_of(field) for key, field in table.fields.items()}
-        for key, field in table.fields.items():
-            if field.infer and key not in given:
-                values[key] = _inferred(field, table, values)
+        if to_infer := [field for key, field in table.fields.items() if field.infer and key not in given]:
+            _infer(to_infer, table, values)
         return values | own
 
-    def _is_own(self, table: Field, key: str, given: dict[str, Any], at: KeyPath) -> bool:
+    def _is_own(self, table: Field, key: str, absent: Mapping[str, Field], given: dict[str, Any], at: KeyPath) -> bool:
         """Otherwise it is a mistake, which also spoils the field that it was meant for."""
-        absent = {name: field for name, field in table.spellings.items() if field.key not in given}
-        meant = next((name for name in absent if one_slip(fold(key), name)), None)
+        typed = fold(key)
+        meant = next((name for name in absent if one_slip(typed, name)), None)
         if not meant and not table.closed:
             return True
         meant = meant or closest(key, absent)
@@ -137,13 +137,12 @@ def default_of(field: Field) -> Any:
 def formula_values(table: Field, values: Mapping[str, Any], stats: Mapping[str, Value]) -> dict[str, Value]:
     """The plain fields of a table as formulas see them."""
     seen: dict[str, Value] = {}
-    for key, field in table.fields.items():
-        if not field.is_table and field.kind != "list":
-            value = values[key]
-            if isinstance(value, list):  # One number for each level; the last holds from there on.
-                level = values[field.by]
-                value = value[max(0, min(len(value), level) - 1)] if isinstance(level, int) else level
-            seen[key] = formula_value(field, value, stats)
+    for key, field in table.plain_fields.items():
+        value = values[key]
+        if field.by and isinstance(value, list):  # One number for each level; the last holds from there on.
+            level = values[field.by]
+            value = value[max(0, min(len(value), level) - 1)] if isinstance(level, int) else level
+        seen[key] = formula_value(field, value, stats) if field.choices or value is None else value
     return seen
 
 
@@ -155,12 +154,16 @@ def formula_value(field: Field, value: Any, stats: Mapping[str, Value]) -> Value
     return result
 
 
-def _inferred(field: Field, table: Field, values: Mapping[str, Any]) -> Any:
-    assert field.infer
-    try:
-        return field.read(as_text(field.infer.value(layered(formula_values(table, values, {})))))
-    except Refusal as error:
-        return Unusable(str(error))
+def _infer(fields: list[Field], table: Field, values: dict[str, Any]) -> None:
+    """Fill in fields from the top down, so that each can use those before it."""
+    seen = formula_values(table, values, {})
+    for field in fields:
+        assert field.infer
+        try:
+            values[field.key] = field.take(field.infer.value(layered(seen)))
+        except Refusal as error:
+            values[field.key] = Unusable(str(error))
+        seen[field.key] = formula_value(field, values[field.key], {})
 
 
 def _spoiled(field: Field, fault: Unusable) -> Any:

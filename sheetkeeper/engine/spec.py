@@ -1,21 +1,30 @@
 """One table of a system file, read so that every mistake is noted with its place."""
 
+import unicodedata
+from collections import Counter
 from collections.abc import Collection, Iterator, Mapping
 from graphlib import CycleError, TopologicalSorter
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, TypeVar
 
 from sheetkeeper import dice
 from sheetkeeper.engine.edits import KeyPath
-from sheetkeeper.engine.formula import GRAMMAR, Formula, Template
-from sheetkeeper.engine.reading import Problem
+from sheetkeeper.engine.formula import Formula, Template, UnknownFunction
+from sheetkeeper.engine.mistakes import Mistakes
+from sheetkeeper.engine.names import Names
+from sheetkeeper.engine.operations import Lookup
+from sheetkeeper.engine.syntax import GRAMMAR
 from sheetkeeper.engine.values import FormulaError
-from sheetkeeper.words import quoted, suggestion
+from sheetkeeper.words import closest, listed, quoted, suggestion
 
 T = TypeVar("T")
 
-# With the limit on a formula's length, these bound the work that any system can ask for.
+# These bound the work that any system can ask for.
 MAX_MEMBERS = 100
-MAX_FORMULAS = 1000
+MAX_NAMES = 500
+MAX_TABLES = 5000
+MAX_STEPS = 5000
+MAX_NAME_LENGTH = 40
+CHECK_WEIGHT = 25  # A check is prepared for every row on the screen.
 
 _KINDS = {
     str: "text in quotes",
@@ -26,42 +35,53 @@ _KINDS = {
 }
 
 
-class Names(NamedTuple):
-    """What a formula may use at some place in a system file."""
+class SystemFile:
+    """What the tables of one file share."""
 
-    values: frozenset[str]
-    lists: Mapping[str, Collection[str]]  # The lists that it may go through, with their entries' fields.
-
-    def plus(self, *more: str) -> "Names":
-        return Names(self.values.union(more), self.lists)
+    def __init__(self) -> None:
+        self.mistakes = Mistakes()
+        self.lookups: dict[str, Lookup] = {}
+        self.tables: list[Spec] = []
+        self.names: list[str] = []  # Every name that the author chose.
+        self.steps = 0
+        self.entry_steps: Counter[str] = Counter()  # The work for each entry of each list.
+        self.loose_dice: list[tuple[Spec, str, str]] = []  # Dice that may use names that are defined later.
 
 
 class Spec:
-    def __init__(self, data: Mapping[str, Any], path: KeyPath = (), root: "Spec | None" = None) -> None:
+    def __init__(self, data: Mapping[str, Any], path: KeyPath = (), file: SystemFile | None = None) -> None:
         self.data = data
         self.path = path
-        self.root: Spec = root or self
+        self.file = file or SystemFile()
+        self.holds_options = False  # Whether some of its keys are names from elsewhere in the file.
         self._asked: set[str] = set()
-        # Kept by the root for the whole file.
-        self.problems: list[Problem] = []
-        self.lookups: dict[str, list[int]] = {}
-        self._all: list[Spec] = []
-        self._formulas = 0
-        self.root._all.append(self)
+        self._missing: dict[str, str] = {}
+        self.file.tables.append(self)
+        if len(self.file.tables) > MAX_TABLES:
+            self.file.mistakes.give_up(path, f"a system can hold {MAX_TABLES:,} tables at most")
 
-    def problem(self, key: str | None, message: str) -> None:
-        self.root.problems.append(Problem(self.path if key is None else (*self.path, key), message))
+    def problem(self, key: str, message: str, unknown: str = "") -> None:
+        """`unknown` is the name that was not found, if that is the trouble."""
+        self.file.mistakes.add((*self.path, key), message, unknown)
 
-    def finish(self) -> list[Problem]:
-        """Every problem of the file, with those of the keys that nothing asked for."""
-        for spec in self._all:
-            for key in spec.data:
-                if key not in spec._asked:
-                    spec.problem(key, f"unknown key {quoted(key)}{suggestion(key, sorted(spec._asked))}")
-        return list(dict.fromkeys(self.problems))
+    def unreadable(self, key: str, message: str) -> None:
+        """A problem that leaves undefined whatever the key was meant to define."""
+        self.problem(key, message)
+        value = self.data[key]
+        self.file.mistakes.doubt(key, *self.path[-1:], *([] if isinstance(value, str) else [value]))
 
-    def skip_rest(self) -> None:
+    def abandon(self) -> None:
+        """Read no more of a table whose meaning is not known."""
         self._asked.update(self.data)
+        self.file.mistakes.doubt(*self.path[-1:], dict(self.data))
+
+    def finish(self, names: Names) -> None:
+        """Raise every problem of the file, with those of the keys that nothing asked for."""
+        for spec, key, notation in self.file.loose_dice:
+            spec.check_dice(key, notation, names.plus(*self.file.names))
+        for spec in self.file.tables:
+            spec._note_strays(self._asked)
+        self.file.mistakes.raise_any()
 
     def raw(self, key: str, default: Any = None) -> Any:
         self._asked.add(key)
@@ -71,11 +91,11 @@ class Spec:
         value = self.raw(key)
         if value is None:
             if needed:
-                self.problem(None, f"{key} is missing here")
+                self._missing[key] = f"add it, as {_KINDS[kind]}"
         elif type(value) is not kind:
-            self.problem(key, f"{key} must be {_KINDS[kind]}, not {quoted(value)}")
+            self.unreadable(key, f"{key} must be {_KINDS[kind]}, not {quoted(value)}")
         elif isinstance(value, list | dict) and len(value) > MAX_MEMBERS:
-            self.problem(key, f"{key} can hold {MAX_MEMBERS} entries at most")
+            self.unreadable(key, f"{key} can hold {MAX_MEMBERS} entries at most")
         else:
             return value
         return None
@@ -88,43 +108,52 @@ class Spec:
         return default if flag is None else flag
 
     def word(self, key: str, allowed: Collection[str], *, needed: bool = False) -> str:
-        word = self.get(key, str, needed=needed)
-        if word is not None and word not in allowed:
-            self.problem(key, f"{key} cannot be {quoted(word)}{suggestion(word, allowed)}")
-            return ""
-        return word or ""
+        """One of the format's own words."""
+        return self._among(key, allowed, needed, is_name=False)
+
+    def reference(self, key: str, defined: Collection[str], *, needed: bool = False) -> str:
+        """One of the names that the file defines."""
+        return self._among(key, defined, needed, is_name=True)
+
+    def references(self, key: str, defined: Collection[str]) -> list[str]:
+        names = self.each(key, str)
+        for name in names:
+            if name not in defined:
+                self.problem(key, f"{key} cannot hold {quoted(name)}{suggestion(name, sorted(defined))}", name)
+        return names
 
     def each(self, key: str, kind: type[T], *, needed: bool = False) -> list[T]:
         values = self.get(key, list, needed=needed)
         if values is None:
             return []
         if any(type(value) is not kind for value in values) or (needed and not values):
-            self.problem(key, f"{key} must be a list, each entry of it {_KINDS[kind]}")
+            self.unreadable(key, f"{key} must be a list, each entry of it {_KINDS[kind]}")
             return []
         return values
 
-    def words(self, key: str, allowed: Collection[str]) -> list[str]:
-        words = self.each(key, str)
-        for word in words:
-            if word not in allowed:
-                self.problem(key, f"unknown name {quoted(word)}{suggestion(word, sorted(allowed))}")
-        return words
-
     def table(self, key: str, *, needed: bool = False) -> "Spec":
-        return Spec(self.get(key, dict, needed=needed) or {}, (*self.path, key), self.root)
+        data = self.get(key, dict, needed=needed)
+        # What a stand-in lacks has been reported once already, so it goes to a file of its own.
+        file = None if data is None and key in self.data else self.file
+        return Spec(data or {}, (*self.path, key), file)
 
     def tables(self, key: str, *, needed: bool = False) -> list["Spec"]:
         entries = self.each(key, dict, needed=needed)
-        return [Spec(entry, (*self.path, key, index), self.root) for index, entry in enumerate(entries)]
+        return [Spec(entry, (*self.path, key, index), self.file) for index, entry in enumerate(entries)]
 
     def names(self) -> Iterator[str]:
         """This table's keys, as names that the system's author chose."""
         for key in self.data:
             self._asked.add(key)
-            if key.isidentifier() and key == key.lower() and key not in GRAMMAR and len(key) <= 40:
-                yield key
-            else:
-                self.problem(key, f"{quoted(key)} cannot be a name; use a word of lower-case letters, digits and _")
+            plain = key.isidentifier() and key == unicodedata.normalize("NFKC", key).lower()
+            if not plain or key in GRAMMAR or len(key) > MAX_NAME_LENGTH:
+                hint = "formulas use that word" if key in GRAMMAR else "use a word of lower-case letters, digits and _"
+                self.unreadable(key, f"{quoted(key)} cannot be a name; {hint}")
+                continue
+            self.file.names.append(key)
+            if len(self.file.names) > MAX_NAMES:
+                self.file.mistakes.give_up((*self.path, key), f"a system can define {MAX_NAMES} names at most")
+            yield key
 
     def formula(self, key: str, names: Names, *, needed: bool = False) -> Formula | None:
         source = self.raw(key)
@@ -133,56 +162,89 @@ class Spec:
         if source is None:
             return None
         try:
-            return self._checked(key, Formula(str(source), self.root.lookups), names)
+            formula = Formula(str(source), self.file.lookups)
         except FormulaError as error:
-            self.problem(key, str(error))
-            return Formula("0")
+            self.problem(key, str(error), error.name if isinstance(error, UnknownFunction) else "")
+            formula = Formula("0")
+        self._check_formula(key, formula, names)
+        return formula
 
     def needed_formula(self, key: str, names: Names) -> Formula:
         return self.formula(key, names, needed=True) or Formula("0")
 
     def template(self, key: str, names: Names, default: str = "") -> Template:
         try:
-            template = Template(self.text(key, default), self.root.lookups)
-            for formula in template.formulas:
-                self._checked(key, formula, names)
+            template = Template(self.text(key, default), self.file.lookups)
         except FormulaError as error:
-            self.problem(key, str(error))
-            return Template("")
+            self.problem(key, str(error), error.name if isinstance(error, UnknownFunction) else "")
+            template = Template("")
+        for formula in template.formulas:
+            self._check_formula(key, formula, names)
         return template
 
     def dice(self, key: str, names: Names, *, needed: bool = False) -> str:
         notation = self.raw(key)
         notation = str(notation) if type(notation) is int else self.get(key, str, needed=needed)
-        if notation is None:
-            return ""
+        if notation is not None:
+            self.check_dice(key, notation, names)
+        return notation or ""
+
+    def check_dice(self, key: str, notation: str, names: Names) -> None:
+        self._spend(key, len(notation) // 10)
         try:
             for name in sorted(dice.names(notation) - names.values):
-                self.problem(key, f"unknown name @{name}{suggestion(name, sorted(names.values))}")
+                self.problem(key, f"unknown name @{name}{names.hint(name)}", name)
         except dice.DiceError as error:
             self.problem(key, f"bad dice {quoted(notation)}: {error}")
-        return notation
 
     def in_order(self, needs: Mapping[str, Collection[str]], place: Mapping[str, KeyPath]) -> list[str]:
         """The names of `needs`, each after those that it needs."""
-        try:
-            graph = {name: sorted(set(used) & needs.keys()) for name, used in needs.items()}
-            return list(TopologicalSorter(graph).static_order())
-        except CycleError as error:
-            loop = error.args[1][::-1]
-            message = f"these depend on each other in a loop: {' -> '.join(loop)}; give one of them another formula"
-            self.root.problems.append(Problem(place[loop[0]], message))
-            return list(needs)
+        graph = {name: sorted(set(used) & needs.keys()) for name, used in needs.items()}
+        while True:
+            try:
+                return list(TopologicalSorter(graph).static_order())
+            except CycleError as error:
+                loop = error.args[1][::-1]
+                message = f"these depend on each other in a loop: {' -> '.join(loop)}; give one of them another formula"
+                self.file.mistakes.add(place[loop[0]], message)
+                graph |= {name: [] for name in loop}  # To find any other loop too.
 
-    def _checked(self, key: str, formula: Formula, names: Names) -> Formula:
-        self.root._formulas += 1
-        if self.root._formulas > MAX_FORMULAS:
-            raise FormulaError(f"a system can hold {MAX_FORMULAS:,} formulas at most")
-        for name in sorted(formula.lists - names.lists.keys()):
-            hint = suggestion(name, names.lists) or "; work this out under [let], and use its name here"
-            raise FormulaError(f"{name} is not a list that can be gone through here{hint}")
-        for name, within in sorted(formula.names, key=str):
-            fields = names.lists[within] if within else ()
-            if name not in names.values and name not in fields:
-                raise FormulaError(f"unknown name {name}{suggestion(name, [*fields, *sorted(names.values)])}")
-        return formula
+    def _among(self, key: str, allowed: Collection[str], needed: bool, *, is_name: bool) -> str:
+        word = self.get(key, str)
+        if needed and key not in self.data:
+            self._missing[key] = f"add it, as {listed(map(quoted, allowed))}" if allowed else "add it"
+        if word is not None and word not in allowed:
+            hint = suggestion(word, allowed) or "; the system has nothing that it could name"
+            self.problem(key, f"{key} cannot be {quoted(word)}{hint}", word if is_name else "")
+            return ""
+        return word or ""
+
+    def _check_formula(self, key: str, formula: Formula, names: Names) -> None:
+        self._spend(key, formula.steps.total())
+        for within, steps in formula.steps.items():
+            if entries := within or names.within:
+                self.file.entry_steps[entries] += steps * (CHECK_WEIGHT if self.path[:1] == ("check",) else 1)
+        for name, message in names.faults(formula):
+            self.problem(key, message, name)
+
+    def _spend(self, key: str, steps: int) -> None:
+        self.file.steps += steps
+        if self.file.steps > MAX_STEPS:
+            message = f"a system's formulas can take {MAX_STEPS:,} steps at most in all; shorten or remove some"
+            self.file.mistakes.give_up((*self.path, key), message)
+
+    def _note_strays(self, top_keys: Collection[str]) -> None:
+        for key in self.data:
+            if key in self._asked:
+                continue
+            meant = closest(key, self._asked)
+            self._missing.pop(meant or "", None)
+            hint = suggestion(key, sorted(self._asked))
+            if key in top_keys and not meant:
+                hint = "; if it is about the whole system, move it above the first [table]"
+            if self.holds_options:
+                self.problem(key, f"unknown key {quoted(key)}{hint}", key)
+            else:
+                self.unreadable(key, f"unknown key {quoted(key)}{hint}")
+        for key, advice in self._missing.items():
+            self.file.mistakes.add(self.path, f"{key} is missing here; {advice}")

@@ -59,12 +59,14 @@ class CheckRule(NamedTuple):
     notices: tuple[Remark, ...]
     refuse: tuple[Remark, ...]
     reroll: Call | None
+    names: frozenset[str] = frozenset()  # Everything that its formulas and dice can use.
 
 
 class Change(NamedTuple):
     path: KeyPath
     amount: Formula
     adds: bool
+    option: str = ""  # The option that picks the stat, or the list entry whose field `path` names.
 
 
 class ActionRule(NamedTuple):
@@ -96,6 +98,7 @@ class System:
     checks: Mapping[str, CheckRule]  # The plain check is under "".
     actions: Mapping[str, ActionRule]
     columns: tuple[str, ...]
+    entry_steps: Mapping[str, int]  # The work that its formulas take for each entry of each list.
 
     @cached_property
     def stat_groups(self) -> list[Field]:

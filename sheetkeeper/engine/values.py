@@ -1,6 +1,6 @@
 """The values that formulas work on."""
 
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterator, Mapping
 from fractions import Fraction
 from typing import NamedTuple, TypeAlias
 
@@ -15,6 +15,10 @@ Number: TypeAlias = int | Fraction
 
 class FormulaError(Refusal):
     """A formula that cannot be read, or has no value for this sheet."""
+
+
+class Inherited(FormulaError):
+    """A formula that is sound itself, but rests on a value that is wrong or missing."""
 
 
 class Named(NamedTuple):
@@ -50,8 +54,16 @@ def layered(values: Mapping[str, Value], outer: Scope | None = None) -> Scope:
 
 def usable(value: Value) -> Value:
     if isinstance(value, Unusable):
-        raise FormulaError(value.why)
+        raise Inherited(value.why)
     return value
+
+
+def attempt(name: str, work: Callable[[Scope], Value], scope: Scope) -> Value:
+    """The value of a named formula, or what went wrong and where."""
+    try:
+        return work(scope)
+    except FormulaError as error:
+        return Unusable(str(error) if isinstance(error, Inherited) else f"{error} in {name}")
 
 
 def worth(value: Value) -> Value:
@@ -59,6 +71,8 @@ def worth(value: Value) -> Value:
 
 
 def as_number(value: Value) -> Number:
+    if type(value) is int:
+        return value
     number = worth(value)
     if isinstance(number, int | Fraction):
         return number + 0  # A flag counts as 1 or 0.
@@ -74,7 +88,7 @@ def as_text(value: Value) -> str:
         case bool(flag):
             return "yes" if flag else "no"
         case Fraction() as number if number.denominator > 1:
-            return f"{float(number):.2f}".rstrip("0").rstrip(".")
+            return f"{float(number):z.2f}".rstrip("0").rstrip(".")
         case list() | tuple():
             return "a list"
     return str(value)
@@ -83,9 +97,9 @@ def as_text(value: Value) -> str:
 class DiceValues(Mapping[str, Number | str]):
     """A scope as the dice see it: what each `@name` stands for."""
 
-    def __init__(self, scope: Scope, names: Iterable[str]) -> None:
+    def __init__(self, scope: Scope, names: Collection[str]) -> None:
         self._scope = scope
-        self._names = dict.fromkeys(names)
+        self._names = names
 
     def __getitem__(self, name: str) -> Number | str:
         if name not in self._names:
@@ -94,7 +108,7 @@ class DiceValues(Mapping[str, Number | str]):
         return value if value and isinstance(value, str) else as_number(value)
 
     def __iter__(self) -> Iterator[str]:
-        return iter(self._names)
+        return iter(sorted(self._names))
 
     def __len__(self) -> int:
         return len(self._names)
