@@ -54,7 +54,9 @@ def _stat_group(character: Character, group: Field) -> StatGroup:
             label=_line(field.label),
             value=_line(_shown(field, values[key])) or UNKNOWN,
             help=_line(field.help),
-            reason=Prose(_line(character.value(("reasons", key)) if character.system.field_at(("reasons", key)) else "")),
+            reason=Prose(
+                _line(character.value(("reasons", key)) if character.system.field_at(("reasons", key)) else "")
+            ),
             chances=_chances(character, stat_subject(character, key)),
         )
         for key, field in group.fields.items()

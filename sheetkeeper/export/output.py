@@ -32,4 +32,4 @@ def write_export(path: Path, content: str | bytes) -> None:
 def _is_campaign_name(path: Path) -> bool:
     """Also for a file that is not there yet, which would be listed as a broken sheet."""
     name = path.name.lower().rstrip(". ")  # Windows ignores these at the end of a name.
-    return name.endswith(".toml") or name == LOG
+    return name.endswith((".toml", Path(LOG).suffix))

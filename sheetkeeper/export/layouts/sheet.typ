@@ -4,41 +4,49 @@
 #let gap = 5pt
 
 #set document(title: sheets.map(sheet => sheet.name).join(", "))
-#set page(paper: "a4", margin: (x: 16mm, y: 15mm))
+#set page(paper: "a4", margin: (x: 16mm, y: 13mm))
 // Without ligatures, text that is copied or searched for has the letters that were written.
-#set text(font: "Libertinus Serif", size: 10.5pt, fill: ink, ligatures: false)
-#set par(leading: 0.5em, spacing: 0.7em)
-#set block(spacing: 0.8em)
-// A word that is too long for its column would run off the page.
-#show regex("\S{32}"): word => word.text.clusters().chunks(8).map(array.join).join(box())
+#set text(font: "Libertinus Serif", size: 10pt, fill: ink, ligatures: false)
+#set par(leading: 0.5em, spacing: 0.55em)
+#set block(spacing: 0.7em)
 
 #show heading.where(level: 1): set text(size: 24pt)
-#show heading.where(level: 2): it => block(above: 1.3em, below: 0.7em, sticky: true, {
+#show heading.where(level: 2): it => block(above: 1.15em, below: 0.6em, sticky: true, {
   text(size: 8.5pt, fill: accent, tracking: 0.08em, upper(it.body))
   h(gap)
   box(width: 1fr, baseline: -2.5pt, line(length: 100%, stroke: 0.5pt + faint))
 })
 
+// A word that is too long for its column would run off the page. Empty boxes let it break, and unlike zero-width
+// spaces they stay out of copied text.
+#let long-word = regex("[!-~\p{Latin}\p{Greek}\p{Cyrillic}\p{Inherited}]{25,}")
+#let breakable(words) = {
+  let marked = words.replace(long-word, word => word.text.clusters().chunks(8).map(array.join).join("\t"))
+  // The cost of a paragraph grows with the square of its boxes, so a very long one is cut.
+  marked.split("\t").map(piece => [#piece]).chunks(250).map(pieces => pieces.join(box())).join(parbreak())
+}
+
 #let aside = text.with(size: 9pt, fill: soft)
 #let number = text.with(size: 19pt, weight: "bold")
 #let odds(chance) = (aside(chance.label), aside(chance.notation), text(size: 9pt, strong(chance.percent)))
 #let inline-odds(chances) = chances.map(chance => box(odds(chance).join[ ])).join([#h(1em) ])
-#let working(value) = aside((value.working, ..value.ignored.map(why => emph("Ignored " + why))).join(linebreak()))
+#let working(value) = aside((breakable(value.working), ..value.ignored.map(why => emph("Ignored " + why))).join(linebreak()))
 
 // Rows of equally wide boxes, as evenly filled as can be.
 #let tiles(contents) = if contents != () {
   let across = calc.ceil(contents.len() / calc.ceil(contents.len() / 6))
-  let tile = grid.cell.with(stroke: 0.5pt + faint, inset: 7pt, align: center)
+  let tile = grid.cell.with(stroke: 0.5pt + faint, inset: 6pt, align: center)
   grid(columns: (1fr,) * across, gutter: gap, ..contents.map(body => tile(body)))
 }
 
+#let tile-head(label, value) = block(strong(breakable(label))) + block(number(breakable(value)))
+
 #let stat-tile(stat) = {
-  block(strong(stat.label))
-  block(number(stat.value))
+  tile-head(stat.label, stat.value)
   if stat.chances.len() > 1 {
     grid(columns: 3, gutter: gap, align: left, ..stat.chances.map(odds).flatten())
   } else { inline-odds(stat.chances) }
-  if stat.reason != "" { block(emph(stat.reason)) }
+  if stat.reason != "" { block(emph(breakable(stat.reason))) }
 }
 
 #let tick-boxes(count) = for five in ((square(size: 11pt, radius: 1pt, stroke: 0.6pt + ink),) * count).chunks(5) {
@@ -47,8 +55,8 @@
 
 #let pool-row(pool) = grid(
   columns: (2cm, if pool.shown.len() > 7 { 5cm } else { 2cm }, 1fr), gutter: gap, align: horizon,
-  strong(pool.label),
-  number(size: 15pt, pool.shown),
+  strong(breakable(pool.label)),
+  number(size: 15pt, breakable(pool.shown)),
   {
     if pool.boxes > 0 { block(below: gap, tick-boxes(pool.boxes)) }
     else if pool.value > 0 { block(below: gap, width: 100%, height: 14pt, stroke: (bottom: 0.6pt + ink)) }
@@ -58,17 +66,20 @@
 
 #let section-row(row) = {
   let body = {
-    if row.traits != "" or row.chances != () { par[#emph(row.traits) #h(1fr) #inline-odds(row.chances)] }
-    row.text.split("\n\n").filter(paragraph => paragraph != "").map(par).join(v(1em, weak: true))
+    if row.traits != "" or row.chances != () {
+      block(width: 100%, below: 0.55em)[#emph(breakable(row.traits)) #h(1fr) #inline-odds(row.chances)]
+    }
+    let paragraphs = row.text.split("\n\n").filter(paragraph => paragraph != "")
+    paragraphs.map(breakable).map(block).join(v(1em, weak: true))
   }
-  if row.label == "" { body } else { grid(columns: (3.6cm, 1fr), gutter: gap, strong(row.label), body) }
+  if row.label == "" { body } else { grid(columns: (3.6cm, 1fr), gutter: gap, strong(breakable(row.label)), body) }
 }
 
 #for sheet in sheets {
   pagebreak(weak: true)
   block(stroke: (bottom: 1.5pt + accent), inset: (bottom: 8pt), grid(
     columns: (1fr, auto), gutter: 1em, align: horizon,
-    [#heading(sheet.name) #text(fill: soft, sheet.byline)],
+    [#heading(breakable(sheet.name)) #text(fill: soft, breakable(sheet.byline))],
     if sheet.summary != "" {
       box(stroke: 0.6pt + accent, radius: 3pt, inset: 6pt, text(fill: accent, spacing: 160%, strong(sheet.summary)))
     },
@@ -82,7 +93,7 @@
     heading(level: 2)[Derived]
     for pool in sheet.derived.filter(value => value.current != none) { pool-row(pool) }
     let values = sheet.derived.filter(value => value.current == none)
-    tiles(values.map(value => block(strong(value.label)) + block(number(value.shown)) + working(value)))
+    tiles(values.map(value => tile-head(value.label, value.shown) + working(value)))
   }
   for section in sheet.sections {
     heading(level: 2, section.label)
