@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Mapping, Sequence
+from itertools import pairwise
 from typing import Any, Final, NamedTuple, TypeAlias
 
 from sheetkeeper.errors import Refusal
@@ -25,7 +26,8 @@ class Put(NamedTuple):
     old: Any
     new: Any
     entry: Any = ABSENT  # The name of the list entry that the path leads through, by which it is found if it moved.
-    source: str = ""  # The lines that `new` once stood in, comments and all.
+    source: str = ""  # The text that `new` once stood in, comments and all.
+    ahead_of: str | None = None  # The key that this one stood before, until it was removed.
 
     def apply(self, data: dict[str, Any]) -> "Put":
         """Change `data` in place, and return this edit with the path where it landed."""
@@ -38,14 +40,16 @@ class Put(NamedTuple):
             return self._replace(path=(*above, index))
         if not same(holder.get(last, ABSENT), self.old):
             raise Conflict(path)
+        ahead_of = self.ahead_of
         if self.new is ABSENT:
+            ahead_of = dict(pairwise(holder)).get(last)
             holder.pop(last, None)
         else:
             holder[last] = _copy(self.new)
-        return self._replace(path=path, entry=entry_name(data, path))
+        return self._replace(path=path, entry=entry_name(data, path), ahead_of=ahead_of)
 
     def inverse(self) -> "Put":
-        return Put(self.path, self.new, self.old, self.entry)
+        return Put(self.path, self.new, self.old, self.entry, ahead_of=self.ahead_of)
 
 
 class Rename(NamedTuple):
@@ -58,7 +62,8 @@ class Rename(NamedTuple):
         holder = _holder(data, path[:-1], {})
         if path[-1] not in holder or self.name in holder:
             raise Conflict(path)
-        holder[self.name] = holder.pop(path[-1])
+        for key in list(holder):  # All of them, so that the order holds.
+            holder[self.name if key == path[-1] else key] = holder.pop(key)
         return self._replace(path=path, entry=entry_name(data, path))
 
     def inverse(self) -> "Rename":

@@ -14,7 +14,7 @@ from sheetkeeper.engine.reading import Problem
 from sheetkeeper.engine.values import MAX_DIGITS, TOO_BIG
 from sheetkeeper.errors import Refusal
 from sheetkeeper.store.files import MAX_BYTES
-from sheetkeeper.store.places import Place, line_of, places_in
+from sheetkeeper.store.places import lines_in
 
 FORMAT = 1
 MAX_DEPTH = 32
@@ -79,11 +79,12 @@ class Document:
                 raise TooNew(path, [(self.line((key,)), message)])
 
     @cached_property
-    def _places(self) -> dict[KeyPath, Place]:
-        return places_in(self.text)
+    def _lines(self) -> dict[KeyPath, int]:
+        return lines_in(self.text)
 
     def line(self, path: KeyPath) -> int:
-        return line_of(self.text, self._places, path)
+        """The line of a path or, if the file does not hold it, of the nearest table around it."""
+        return self._lines.get(path) or (self.line(path[:-1]) if path else 1)
 
     def error(self, problems: Iterable[Problem]) -> FileError:
         return FileError(self.path, [(self.line(problem.path), problem.message) for problem in problems])
@@ -118,7 +119,7 @@ def _decode(path: Path, raw: bytes) -> str:
     try:
         return raw.decode("utf-8-sig")
     except UnicodeDecodeError as error:
-        line = raw.count(b"\n", 0, error.start) + 1
+        line = error.object.count(b"\n", 0, error.start) + 1
         raise FileError(path, [(line, "the file is not UTF-8; save it again with that encoding")]) from None
 
 

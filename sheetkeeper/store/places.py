@@ -40,13 +40,16 @@ def places_in(text: str) -> dict[KeyPath, Place]:
     return dict(sorted(_Scanner(text).scan().items(), key=lambda item: item[1].start))
 
 
-def line_of(text: str, places: dict[KeyPath, Place], path: KeyPath) -> int:
-    """The line of a path or, if the text does not hold it, of the nearest table around it."""
-    for length in range(len(path), 0, -1):
-        above = path[:length]
-        if place := places.get(above) or next((p for p in places.values() if p.path[:length] == above), None):
-            return text.count("\n", 0, place.start) + 1
-    return 1
+def lines_in(text: str) -> dict[KeyPath, int]:
+    """The line of each path. A table with no header or braces of its own is where it is first named."""
+    lines: dict[KeyPath, int] = {}
+    line, at = 1, 0
+    for path, place in places_in(text).items():
+        line, at = line + text.count("\n", at, place.start), place.start
+        lines[path] = line
+        while (path := path[:-1]) and path not in lines:
+            lines[path] = line
+    return lines
 
 
 def past_gap(text: str, at: int) -> int:
