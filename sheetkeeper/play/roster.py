@@ -18,7 +18,7 @@ from sheetkeeper.store.campaign import Campaign, NotASheet, Sheet
 from sheetkeeper.store.document import Document, FileError, TooNew
 from sheetkeeper.store.encounter import Ref
 from sheetkeeper.store.files import read_bytes
-from sheetkeeper.store.folders import ENCOUNTER, toml_names
+from sheetkeeper.store.folders import CAMPAIGN, ENCOUNTER, toml_names
 from sheetkeeper.words import fold, matching
 
 
@@ -95,8 +95,8 @@ def add_samples(session: Session) -> None:
 
 
 def deleted(campaign: Campaign) -> list[str]:
-    """The files that are gone, but have backups."""
-    return sorted(set(campaign.backups.file_names()) - set(toml_names(campaign.folder)))
+    """The sheets that are gone, but have backups."""
+    return sorted(set(campaign.backups.file_names()) - {CAMPAIGN, ENCOUNTER, *toml_names(campaign.folder)})
 
 
 def find_restorable(campaign: Campaign, typed: str) -> str:

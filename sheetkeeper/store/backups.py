@@ -35,13 +35,18 @@ class Backups:
     def keep(self, file_name: str, content: bytes, now: float | None = None) -> None:
         """The caller holds the campaign's lock."""
         folder = self._root / file_name
-        folder.mkdir(parents=True, exist_ok=True)
         stamps = _stamps(folder)
         if not content.strip() or (stamps and (folder / f"{stamps[-1]}.toml").read_bytes() == content):
             return
         stamp = max(int((time.time() if now is None else now) * 1e6), stamps[-1] + 1 if stamps else 0)
+        folder.mkdir(parents=True, exist_ok=True)
         partial = folder / "partial"
-        partial.write_bytes(content)
+        try:
+            partial.write_bytes(content)
+        except OSError as error:
+            raise OSError(
+                error.errno, f"no backup could be kept, so it is not changed: {error.strerror}", file_name
+            ) from None
         partial.replace(folder / f"{stamp}.toml")
         for old in _surplus([*stamps, stamp]):
             (folder / f"{old}.toml").unlink()

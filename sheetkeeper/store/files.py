@@ -14,6 +14,7 @@ from sheetkeeper.errors import Refusal
 
 MAX_BYTES = 2 * 1024 * 1024
 LOCK_SECONDS = 20
+_STAGED = ".saving"
 
 
 def read_bytes(path: Path) -> bytes | None:
@@ -45,9 +46,9 @@ def require_writable(path: Path) -> None:
 
 
 def stage(target: Path, content: bytes) -> Path:
-    """Write beside `target` the file that is to replace it. What a killed save left there is written over."""
+    """Write beside `target` the file that is to replace it."""
     require_writable(target.parent)
-    staged = target.with_name(f".{target.name[:50]}.{zlib.crc32(os.fsencode(target.name)):x}.saving")
+    staged = target.with_name(f".{zlib.crc32(os.fsencode(target.name)):08x}{target.suffix.lower()[:9]}{_STAGED}")
     staged.unlink(missing_ok=True)
     old = target.stat() if target.exists() else None
     mode = stat.S_IMODE(old.st_mode) if old else 0o666
@@ -61,10 +62,19 @@ def stage(target: Path, content: bytes) -> Path:
                 with suppress(PermissionError):
                     os.chown(staged, old.st_uid, old.st_gid)
             staged.chmod(mode)
-    except OSError as error:
+    except BaseException as error:
         staged.unlink(missing_ok=True)
-        raise OSError(error.errno, error.strerror, str(target)) from None
+        if isinstance(error, OSError):
+            error.filename = str(target)
+        raise
     return staged
+
+
+def sweep(folder: Path) -> None:
+    """Remove what killed saves left behind. The caller holds the folder's lock, so none is still going on."""
+    with suppress(OSError):
+        for staged in folder.glob(f".????????.toml{_STAGED}"):
+            staged.unlink()
 
 
 def replace(staged: Path, target: Path) -> None:

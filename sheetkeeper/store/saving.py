@@ -60,6 +60,7 @@ class Saving:
         if (real := os.path.realpath(folder)) not in self._locked:
             self._locks.enter_context(files.locked(state_folder(folder) / "lock"))
             self._locked.add(real)
+            files.sweep(folder)
 
     def commit(self) -> None:
         self.changes = {path: change for path, change in self.changes.items() if change.before != change.after}
@@ -68,10 +69,10 @@ class Saving:
             for path, change in self.changes.items():
                 target = files.write_target(path)
                 files.require_writable(path.parent if change.after is None else target.parent)
-                if change.after is not None:
-                    staged[path] = files.stage(target, change.after), target
                 if change.before:
                     self._campaign.backups.keep(path.name, change.before)
+                if change.after is not None:
+                    staged[path] = files.stage(target, change.after), target
             # An editor takes no lock, so look once more, as late as can be.
             if any(files.read_bytes(path) != change.before for path, change in self.changes.items()):
                 raise Conflict(())
