@@ -11,6 +11,10 @@ from sheetkeeper.store.files import write_target
 from sheetkeeper.store.folders import LOG
 
 _BLOCK = 1 << 16
+_SEARCHED = ("character", "what", "target", "notation", "outcome", "note", "text")
+# JSON allows these as they are, but they would steer a terminal, or end the line for some readers.
+_UNSAFE = re.compile("[\x7f-\x9f\u2028\u2029\ud800-\udfff]")
+_DECODER = json.JSONDecoder(parse_constant=lambda _: None)
 
 
 class Entry(NamedTuple):
@@ -43,13 +47,12 @@ class Entry(NamedTuple):
     report: Mapping[str, int] = {}  # Written as keys of their own, such as "raw_damage".
 
     def as_json(self) -> dict[str, Any]:
-        stated = {key: value for key, value in self._asdict().items() if value not in ("", (), [], {}, None)}
-        return {key: value for key, value in stated.items() if key != "report"} | dict(self.report)
+        stated = {key: value for key, value in self._asdict().items() if key != "report" and (value or value == 0)}
+        return stated | dict(self.report)
 
     @property
     def searched(self) -> str:
-        words = [self.time[:10], self.character, self.what, self.target, self.notation, self.outcome, self.note]
-        return "\n".join([*words, self.text, *self.notices]).casefold()
+        return _searched(self._asdict())
 
 
 _SHAPES: dict[str, Any] = {"faces": [int], "notices": [str], "steps": [str], "total": int | float, "success": bool}
@@ -67,7 +70,7 @@ class Log:
         lines = "".join(json.dumps(entry.as_json(), ensure_ascii=False) + "\n" for entry in entries)
         if not lines:
             return
-        data = lines.encode("utf-8", "backslashreplace")
+        data = _UNSAFE.sub(lambda found: f"\\u{ord(found[0]):04x}", lines).encode()
         try:
             # One unbuffered write in append mode, so that lines from several processes never mix.
             with write_target(self.path).open("a+b", buffering=0) as file:
@@ -86,18 +89,17 @@ class Log:
 
         `who` is a sheet's file stem, or the start of any word of a name; but Bandit 1 is not Bandit 10.
         """
-        who, words = who.casefold().strip(), text.casefold().split()
+        who, words = who.lower().strip(), text.lower().split()
         named = re.compile(rf"(?<!\w){re.escape(who)}{'(?![0-9])' * who[-1:].isdigit()}").search
-        for entry in self.holding(who, *words, since=since, until=until):
-            theirs = not who or named(entry.character.casefold()) or who == entry.sheet[:-5].casefold()
-            if theirs and all(word in entry.searched for word in words):
+        for data in self._objects([who, *words], since, until):
+            name, file = (str(data.get(key, "")).lower() for key in ("character", "sheet"))
+            theirs = not who or named(name) or who == file[:-5]
+            if theirs and (not words or all(map(_searched(data).__contains__, words))) and (entry := _entry(data)):
                 yield entry
 
     def holding(self, *texts: str, since: int = 0, until: int | None = None) -> Iterator[Entry]:
-        """Newest first, at least every entry whose line holds all of `texts`."""
-        needles = [json.dumps(text.casefold(), ensure_ascii=False)[1:-1] for text in texts if text]
-        for block in self._blocks(since, until):
-            yield from filter(None, map(_read, _candidates(block, needles)))
+        """Newest first, at least every entry whose values hold all of `texts`."""
+        return filter(None, map(_entry, self._objects(texts, since, until)))
 
     def whole_size(self) -> int:
         """The size up to the last line end: another process may be in the middle of a line."""
@@ -107,9 +109,20 @@ class Log:
             start = file.seek(max(0, size - _BLOCK))
             tail = file.read(size - start)
         last = tail.rpartition(b"\n")[2]
-        return size if not last or _read(last.decode("utf-8", "replace")) else size - len(last)
+        return size if not last or _object(last) else size - len(last)
 
-    def _blocks(self, since: int, until: int | None) -> Iterator[str]:
+    def _objects(self, texts: Iterable[str], since: int, until: int | None) -> Iterator[dict[str, Any]]:
+        """Those that could hold `texts`, newest first. Looking at the raw bytes is far quicker than parsing them."""
+        finders = [_pattern(text).search for text in texts if text]
+        for block in self._blocks(since, until):
+            lowered = block.lower()
+            if all(find(lowered) for find in finders):
+                lines = list(zip(lowered.split(b"\n"), block.split(b"\n"), strict=True))
+                for find in finders:
+                    lines = [pair for pair in lines if find(pair[0])]
+                yield from filter(None, (_object(line) for _, line in reversed(lines)))
+
+    def _blocks(self, since: int, until: int | None) -> Iterator[bytes]:
         """Runs of whole lines, last first. The file is not held open in between."""
         end, carried = self.size() if until is None else until, [b""]
         while end > since:
@@ -122,32 +135,40 @@ class Log:
                 return
             head, found, tail = (b"", b"\n", chunk) if start == since else chunk.partition(b"\n")
             if found:
-                yield b"".join([tail, *reversed(carried)]).decode("utf-8-sig", "replace")
+                yield b"".join([tail, *reversed(carried)])
                 carried = []
             carried.append(head)
             end = start
 
 
-def _candidates(block: str, needles: list[str]) -> list[str]:
-    """The lines that could match, newest first. Looking at the raw text is far quicker than parsing it."""
+def _pattern(text: str) -> re.Pattern[bytes]:
+    """Finds `text` in JSON whose ASCII letters are in lower case: in any case, escaped or not, but not in a key."""
 
-    def could_match(text: str) -> bool:
-        folded = text.casefold()
-        return all(needle in folded for needle in needles) or "\\u" in text
+    def spellings(letter: str) -> bytes:
+        cases = {letter, letter.lower(), letter.upper()}
+        spelled = {json.dumps(case, ensure_ascii=escaped)[1:-1] for case in cases for escaped in (False, True)}
+        return b"|".join({re.escape(each.encode(errors="replace").lower()) for each in spelled})
 
-    if not needles:
-        return block.split("\n")[::-1]
-    return [line for line in reversed(block.split("\n")) if could_match(line)] if could_match(block) else []
+    return re.compile(b"".join(b"(?:%s)" % spellings(letter) for letter in text) + rb'(?![a-z_]*":)')
 
 
-def _read(line: str) -> Entry | None:
-    """None for a line that is torn or is no entry. A key of the wrong shape is dropped."""
+def _searched(data: Mapping[str, Any]) -> str:
+    texts = [str(data.get("time", ""))[:10], *map(data.get, _SEARCHED)]
+    texts += notices if isinstance(notices := data.get("notices"), list | tuple) else ()
+    return "\n".join([text for text in texts if isinstance(text, str)]).lower()
+
+
+def _object(line: bytes) -> dict[str, Any] | None:
+    """None for a line that is torn, or holds something else."""
     try:
-        data = json.loads(line, parse_constant=lambda _: None)
+        data = _DECODER.decode(line.decode("utf-8", "replace").removeprefix("\ufeff"))
     except (ValueError, RecursionError):
         return None
-    if not isinstance(data, dict):
-        return None
+    return data if isinstance(data, dict) else None
+
+
+def _entry(data: Mapping[str, Any]) -> Entry | None:
+    """A key of the wrong shape is dropped."""
     known: dict[str, Any] = {}
     report = {}
     for key, value in data.items():
@@ -160,4 +181,4 @@ def _read(line: str) -> Entry | None:
                 known[key] = value
         elif isinstance(value, shape):
             known[key] = value
-    return Entry(**known)._replace(report=report) if known else None
+    return Entry(**known, report=report) if known else None

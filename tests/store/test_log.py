@@ -1,0 +1,83 @@
+import json
+import random
+
+import pytest
+
+from sheetkeeper.store.log import Entry, Log
+
+NAMES = ["Wren Ashdown", "Bandit 1", "Bandit 10", "Zoë ÅSTRÖM", "李雷", 'Jo "Wire" K/7']
+NOTES = ["", "Pier Nine", "ÉTÉ 🎲", "back\\slash", 'say "note": no', "one\u2028two\x85"]
+
+
+@pytest.fixture
+def entries(folder):
+    """Enough for many blocks, with a line longer than a block, and every other line as another program writes JSON."""
+    pick = random.Random(1).choice
+    made = [Entry(id=str(n), character=pick(NAMES), note=pick(NOTES), notation="d6", total=n) for n in range(3000)]
+    made[700] = made[700]._replace(note="long " * 40000)
+    lines = [json.dumps(entry.as_json(), ensure_ascii=entry.total % 2) for entry in made]
+    (folder / "rolls.jsonl").write_bytes("\r\n".join(lines).encode("utf-8-sig"))
+    return made
+
+
+@pytest.mark.parametrize(
+    "text",
+    ["", "pier NINE", "nine wren", "été", "🎲", "åström", "雷", "\\", '"wire"', "k/7", "note", 'note":', "tot", "long"],
+)
+def test_search_finds_what_reading_every_entry_would(folder, entries, text):
+    def holds(entry):
+        return all(word in f"{entry.character} {entry.note} {entry.notation}".lower() for word in text.lower().split())
+
+    assert list(Log(folder).newest_first(text=text)) == list(filter(holds, reversed(entries)))
+
+
+@pytest.mark.parametrize(
+    ("who", "names"),
+    [("wren", NAMES[:1]), ("ASH", NAMES[:1]), ("bandit", NAMES[1:3]), ("bandit 1", NAMES[1:2]), ("ren", [])],
+)
+def test_who_is_the_start_of_any_word_of_a_name(folder, entries, who, names):
+    assert list(Log(folder).newest_first(who=who)) == [entry for entry in entries[::-1] if entry.character in names]
+
+
+def test_every_reader_sees_one_line_an_entry(folder):
+    written = [Entry(note=note) for note in [*NOTES, "a\nb\r\x1b\x9b", "\ud800"]]
+    Log(folder).append(written)
+    lines = (folder / "rolls.jsonl").read_text("utf-8").splitlines()
+    assert [json.loads(line).get("note", "") for line in lines] == [entry.note for entry in written]
+    assert all(line.isprintable() for line in lines)
+
+
+@pytest.mark.parametrize(
+    "junk", [b'{"id": "to', b'{"note": "\xe6\x9d', b"\0\0\0", b"[1]", b"[" * 10**5, b"\n\n"], ids=len
+)
+def test_a_torn_line_hides_no_other_roll(run, folder, junk):
+    run("roll", "d6", "--faces", 1)
+    with (folder / "rolls.jsonl").open("ab") as file:
+        file.write(junk)
+    before = (folder / "rolls.jsonl").read_bytes()
+    run("roll", "d6", "--faces", 2)
+    assert [entry["total"] for entry in run("log", "--json").lines] == [1, 2]
+    assert (folder / "rolls.jsonl").read_bytes().startswith(before)
+
+
+def test_a_line_still_being_written_is_left_for_later(folder):
+    log = Log(folder)
+    log.append([Entry(id="a")])
+    whole = log.size()
+    with log.path.open("ab") as file:
+        file.write(b'{"id": ')
+    assert log.whole_size() == whole
+    with log.path.open("ab") as file:
+        file.write(b'"b"}\n')
+    assert [entry.id for entry in log.newest_first(since=whole, until=log.whole_size())] == ["b"]
+
+
+@pytest.mark.parametrize("wrong", [5, None, "x", [1, "a"], {"a": [None]}, {"own": {"modifier": {}}, "given": {"x": 1}}])
+def test_keys_of_the_wrong_shape_crash_nothing(run, party, wrong):
+    good = run("check", "wren", "longbow", "bandit", "--faces", "6,6,1", "--json").json
+    spoilt = [good | {key: wrong} for key in [*Entry._fields, "raw_damage"]]
+    spoilt += [good | {"replay": good["replay"] | {key: wrong}} for key in good["replay"]]
+    for entry in spoilt:
+        (party / "rolls.jsonl").write_text(json.dumps(entry))
+        assert run("log", "--search", "d").status == 0
+        assert run("reroll", "wren", "--no-log").status in (0, 1)
