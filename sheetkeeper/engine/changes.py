@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Mapping, Sequence
+from itertools import takewhile
 from typing import Any
 
 from sheetkeeper.engine.character import Character
@@ -23,7 +24,10 @@ def assign(character: Character, path: KeyPath, typed: str) -> list[Edit]:
         kept = _numbers(character, field) if stats and field.kind == "stats" else {}
         return set_stats(character, field, kept | {key: field.fields[key].read(value) for key, value in stats.items()})
     if field.is_table or field.kind == "list":
-        raise Refusal(f"{field.label} has several values; set one, like {field.key}.{next(iter(field.fields), 'x')}")
+        if not typed and _misshapen(character, path):
+            return put(character.data, character.reading.spelled(path), ABSENT)
+        example = [field.key, *(["1"] if field.kind == "list" else []), next(iter(field.fields), "x")]
+        raise Refusal(f"{field.label} has several values; set one, like {'.'.join(example)}")
     if field.kind in ("text", "prose"):
         return write(character, path, typed if typed or character.reading.written(path) is not ABSENT else ABSENT)
     return write(character, path, field.read(typed, character.system.names) if typed.strip() else ABSENT)
@@ -33,11 +37,10 @@ def write(character: Character, path: KeyPath, value: Any) -> list[Edit]:
     """Set an understood value, or remove it with ABSENT."""
     if path in character.system.stats.values():
         group = character.system.sheet.fields[str(path[0])]
-        if isinstance(character.reading.written(path[:1]), str):
+        if _on_one_line(character, group):
             return set_stats(character, group, _numbers(character, group) | {str(path[1]): value})
-    mends: list[Edit] = [mend(character, problem) for problem in character.problems if _hides(character, problem, path)]
-    if mends:
-        return mends[:1] + write(character.after(mends[:1]), path, value)
+    if mends := _uncover(character, path):
+        return mends + write(character.after(mends), path, value)
     if character.reading.written(path) is not ABSENT and same(character.value(path), value):
         return []
     return put(character.data, character.reading.spelled(path), value)
@@ -45,7 +48,7 @@ def write(character: Character, path: KeyPath, value: Any) -> list[Edit]:
 
 def set_stats(character: Character, group: Field, stats: Mapping[str, Any]) -> list[Edit]:
     """Set a whole group, as one line if the file has it so."""
-    if not isinstance(character.reading.written((group.key,)), str):
+    if not _on_one_line(character, group):
         edits: list[Edit] = []
         for key in group.fields:
             edits += write(character.after(edits), (group.key, key), stats.get(key, ABSENT))
@@ -113,7 +116,10 @@ def rank(character: Character, path: KeyPath, wanted: int) -> list[Edit]:
 
 
 def add_entry(character: Character, key: str, entry: Mapping[str, Any]) -> list[Edit]:
-    return [Put((*character.reading.spelled((key,)), len(character.entries(key))), ABSENT, dict(entry))]
+    path = (key, len(character.entries(key)))
+    if mends := _uncover(character, path):
+        return mends + add_entry(character.after(mends), key, entry)
+    return [Put((*character.reading.spelled((key,)), path[1]), ABSENT, dict(entry))]
 
 
 def mend(character: Character, problem: Problem) -> Rename:
@@ -123,10 +129,17 @@ def mend(character: Character, problem: Problem) -> Rename:
 
 def new_problems(before: Character, after: Character, edits: Sequence[Edit]) -> list[Problem]:
     """A sheet that breaks a rule can be mended by any edit that adds no problem."""
-    if all(isinstance(edit, Rename) and any(edit.name == p.meant for p in before.problems) for edit in edits):
-        return []  # A mended key may bring to light what was wrong behind it all along.
+    # A mended key may bring to light what was wrong behind it all along.
+    meant = {(problem.path, problem.meant) for problem in before.problems}
+    before = before.after(list(takewhile(lambda e: isinstance(e, Rename) and (e.path, e.name) in meant, edits)))
     added = Counter(problem.gist for problem in after.problems) - Counter(problem.gist for problem in before.problems)
     return [problem for problem in after.problems if problem.gist in added]
+
+
+def _on_one_line(character: Character, group: Field) -> bool:
+    """As a short form, or as some other value that a short form should replace."""
+    written = character.reading.written((group.key,))
+    return written is not ABSENT and not isinstance(written, dict)
 
 
 def _numbers(character: Character, group: Field) -> dict[str, int]:
@@ -138,6 +151,22 @@ def _numbers(character: Character, group: Field) -> dict[str, int]:
         except Refusal:
             return {}
     return {key: value for key, value in character.fields[group.key].items() if isinstance(value, int)}
+
+
+def _uncover(character: Character, path: KeyPath) -> list[Edit]:
+    """Mend the first misspelt key that stands where `path` leads, so that it is not given twice."""
+    if len(path) > 1 and (problem := _misshapen(character, path[:1])):
+        raise Refusal(problem.message)
+    problem = next((problem for problem in character.problems if _hides(character, problem, path)), None)
+    return [mend(character, problem)] if problem else []
+
+
+def _misshapen(character: Character, path: KeyPath) -> Problem | None:
+    """What is wrong with a whole table or list that the file gives as something else."""
+    field, at = character.system.field_at(path), character.reading.spelled(path)
+    if field and field.is_table and isinstance(character.reading.written(path), dict):
+        return None
+    return next((problem for problem in character.problems if problem.path == at and not problem.meant), None)
 
 
 def _hides(character: Character, problem: Problem, path: KeyPath) -> bool:

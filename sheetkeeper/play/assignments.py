@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 from sheetkeeper.engine.character import Character
 from sheetkeeper.engine.edits import ABSENT, Edit, KeyPath, put
+from sheetkeeper.engine.fields import Field
 from sheetkeeper.engine.options import find_entry
 from sheetkeeper.errors import Refusal
 from sheetkeeper.play.editing import added, typed_edits
@@ -27,17 +28,16 @@ def assigned(campaign: Campaign, character: Character, assignments: Sequence[str
         if not parts:
             raise Refusal(f"{quoted(assignment)} must be KEY=VALUE, like name=Wren")
         key, sign, text = parts.groups()
-        path = _path(character, f"{key}.{text}" if sign == "-=" else key)
+        path = _path(character, key.split("."))
         field = character.system.field_at(path)
+        if sign != "=" and not isinstance(character.value(path), dict | list) and not (field and field.kind == "list"):
+            raise Refusal(f"{sign} is for lists and tables; to set {key}, write {key}=VALUE")
         if sign == "-=":
+            path = _path(character, [*key.split("."), text])
             more = put(character.data, character.reading.spelled(path), ABSENT)
             if not more:
                 raise Refusal(f"{character.name} has no {key}.{text} to remove")
-        elif (
-            len(path) == 1
-            and field
-            and (sign == "+=" or (field.kind == "group" and field in character.system.pickable))
-        ):
+        elif field and len(path) == 1 and (sign == "+=" or (text and _is_picked(character, field))):
             more = added(campaign, character, field.key, text)
         elif sign == "+=":
             raise Refusal(f"+= adds to a list; to set {key}, write {key}=VALUE")
@@ -48,13 +48,18 @@ def assigned(campaign: Campaign, character: Character, assignments: Sequence[str
     return edits
 
 
-def _path(character: Character, dotted: str) -> KeyPath:
+def _is_picked(character: Character, field: Field) -> bool:
+    """Whether `key=NAME` fills this group from the catalogue."""
+    return field.kind == "group" and field in character.system.pickable
+
+
+def _path(character: Character, words: Sequence[str]) -> KeyPath:
     """A typed key such as `Attributes.body`, `body` or `items.longbow.worn`, in standard spelling."""
-    system = character.system
+    system, dotted = character.system, ".".join(words)
     if fold(dotted) in system.stats:
         return system.stats[fold(dotted)]
     path: KeyPath = ()
-    for word in dotted.split("."):
+    for word in words:
         table, held = system.field_at(path), character.value(path)
         known = table.spellings if table and table.kind != "free" else {}
         own = {fold(key): key for key in held} if isinstance(held, dict) else {}

@@ -12,9 +12,8 @@ from sheetkeeper.engine.system import System
 from sheetkeeper.errors import Refusal
 from sheetkeeper.play.session import Session
 from sheetkeeper.store.campaign import Campaign, Sheet
-from sheetkeeper.store.folders import CAMPAIGN
 from sheetkeeper.store.spelling import read_value, spell
-from sheetkeeper.words import fold, label_of, quoted
+from sheetkeeper.words import choose, fold, label_of, quoted
 
 
 def text_at(character: Character, path: KeyPath) -> str:
@@ -111,9 +110,10 @@ def mend(session: Session, seen: Sheet, problem: Problem, *, by_removing: bool) 
 
 def set_rule(session: Session, system: System, name: str, text: str) -> str:
     """Change a house rule of the campaign."""
+    name = choose(name, system.rules.fields, "house rule")
     with session.step() as step:
         before = session.campaign.settings(system, sound=False)
-        step.files.edit(session.campaign.folder / CAMPAIGN, before.set_rule(name, text))
+        step.files.edit(session.campaign.settings_path, before.set_rule(name, text))
         step.label = f"house rule {system.rules.fields[name].label.lower()}: {text or 'default'}"
     return step.label
 

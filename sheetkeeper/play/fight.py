@@ -55,8 +55,8 @@ def seats(campaign: Campaign) -> list[Seat]:
 def join(session: Session, file: str, copies: int = 0) -> str:
     """Add a character itself, or some numbered copies of it."""
     sheet = session.campaign.sheet(Ref(file))
-    if copies > MAX_COPIES:
-        raise Refusal(f"add {MAX_COPIES} copies at most at a time")
+    if not 0 <= copies <= MAX_COPIES:
+        raise Refusal(f"add 1 to {MAX_COPIES} copies at a time")
 
     def edits(fight: Encounter) -> list[Edit]:
         if not copies and fight.find(sheet.ref):

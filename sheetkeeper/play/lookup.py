@@ -19,7 +19,7 @@ class NoSuchCharacter(Refusal):
 
 def as_path(typed: str) -> Path | None:
     """The file that `typed` is the path of, if it looks like a path and there is one."""
-    if typed.lower().endswith(".toml") or "/" in typed or os.sep in typed:
+    if any(mark in typed for mark in (".", "/", os.sep)):
         with suppress(OSError, ValueError, RuntimeError):
             if (path := Path(typed).expanduser()).is_file():
                 return path
@@ -84,7 +84,7 @@ def _copies(campaign: Campaign) -> list[Ref]:
 def _by_initial_and_number(campaign: Campaign, wanted: str) -> Ref | None:
     """`b2` for Bandit 2."""
     letters = wanted.rstrip("0123456789")
-    copies = [combatant.ref for combatant in campaign.encounter().combatants]
+    copies = _copies(campaign)
     start, number = letters.strip(), wanted[len(letters) :]
     found = [ref for ref in copies if fold(ref.copy).startswith(start) and ref.copy.endswith(f" {number}")]
     if start and len(found) > 1:

@@ -11,6 +11,7 @@ from sheetkeeper.engine.edits import Conflict, Edit, Put
 from sheetkeeper.errors import Refusal
 from sheetkeeper.play.rolls import Chance, about
 from sheetkeeper.store.campaign import Campaign, Sheet
+from sheetkeeper.store.encounter import Ref
 from sheetkeeper.store.files import read_bytes
 from sheetkeeper.store.log import Entry
 from sheetkeeper.store.saving import FileChange, Saving, saving
@@ -25,16 +26,20 @@ class Step:
         self.campaign = campaign
         self.files = files
         self.label = label
+        self._changed: dict[Ref, Sheet] = {}
 
     def fresh(self, sheet: Sheet) -> Sheet:
+        """As its file is now, with what this step has done to it so far."""
         self.files.claim(sheet.path)
-        return self.campaign.sheet(sheet.ref)
+        return self._changed.get(sheet.ref) or self.campaign.sheet(sheet.ref)
 
     def change(self, sheet: Sheet, edits: Sequence[Edit]) -> None:
         """Apply edits that were made for `sheet` as it was seen, unless they overwrite something or break a rule."""
         now = self.fresh(sheet)
-        if problems := new_problems(now.character, now.character.after(edits), edits):
+        after = now.character.after(edits)
+        if problems := new_problems(now.character, after, edits):
             raise Refusal("\n".join(problem.message for problem in problems))
+        self._changed[sheet.ref] = now._replace(character=after)
         if not sheet.ref.copy:
             self.files.edit(sheet.path, edits)
             return

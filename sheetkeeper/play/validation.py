@@ -9,6 +9,7 @@ from sheetkeeper.store.campaign import Campaign, NotASheet
 from sheetkeeper.store.document import FileError
 from sheetkeeper.store.encounter import Ref
 from sheetkeeper.store.folders import CAMPAIGN, ENCOUNTER, SYSTEMS, toml_names
+from sheetkeeper.words import fold
 
 
 def problems_in(path: Path) -> Iterator[tuple[Path, list[FileError]]]:
@@ -24,23 +25,29 @@ def problems_in(path: Path) -> Iterator[tuple[Path, list[FileError]]]:
 
 
 def _file_errors(campaign: Campaign, path: Path) -> list[FileError]:
+    if path.name.lower() == CAMPAIGN and path.exists():
+        sound = [name for name in campaign.system_files() if not _caught(partial(campaign.system, name))]
+        errors = [error for name in sound for error in _caught(partial(campaign.settings, campaign.system(name)))]
+        problems = dict.fromkeys(problem for error in errors for problem in error.problems)  # Games share some.
+        return [FileError(path, problems)] if problems else []
+    if path.name == ENCOUNTER and path.exists():
+        return _caught(campaign.encounter) or [
+            error
+            for combatant in campaign.encounter().combatants
+            for error in _caught(partial(campaign.sheet, combatant.ref))
+            if error.path == path  # A copy's own pools.
+        ]
     if _is_system(campaign, path):
         return _caught(partial(campaign.system_at, path))
-    if path.name == CAMPAIGN and path.exists():
-        sound = [name for name in campaign.system_files() if not _caught(partial(campaign.system, name))]
-        return [error for name in sound for error in _caught(partial(campaign.settings, campaign.system(name)))]
-    if path.name == ENCOUNTER and path.exists():
-        return _caught(campaign.encounter)
     return _caught(lambda: campaign.sheet(Ref(path.name)).sound())
 
 
 def _is_system(campaign: Campaign, path: Path) -> bool:
-    if path.resolve().parent.name == SYSTEMS:
-        return True
+    in_place = path.absolute().parent.name == SYSTEMS
     with suppress(FileError):
         data = campaign.document(path).data
-        return "system" not in data and isinstance(data.get("fields"), dict)
-    return False
+        return "system" not in map(fold, data) and (in_place or isinstance(data.get("fields"), dict))
+    return in_place
 
 
 def _caught(read: Callable[[], object]) -> list[FileError]:

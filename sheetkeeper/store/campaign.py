@@ -75,6 +75,12 @@ class Campaign:
     def backups(self) -> Backups:
         return Backups(self.state)
 
+    @cached_property
+    def settings_path(self) -> Path:
+        """In whatever letter case it has, for house rules must never be passed over in silence."""
+        names = [name for name in toml_names(self.folder) if name.lower() == CAMPAIGN]
+        return self.folder / max(names, default=CAMPAIGN)
+
     def document(self, path: Path, *, optional: bool = False) -> Document:
         """An `optional` file that is missing reads as empty."""
         try:
@@ -91,7 +97,7 @@ class Campaign:
 
     def editable(self, path: Path) -> Document:
         """A file as it is now, if it is fit to be written to."""
-        if path.name in (CAMPAIGN, ENCOUNTER):
+        if path.name.lower() in (CAMPAIGN, ENCOUNTER):
             return self.document(path, optional=True)
         return self.sheet(Ref(path.name)).document
 
@@ -140,7 +146,7 @@ class Campaign:
     def system_file(self, name: str) -> Path:
         files = self.system_files()
         if fold(name) not in files:
-            raise Refusal(f"there is no system {quoted(name)}{suggestion(name, files)}, or write {SYSTEMS}/NAME.toml")
+            raise Refusal(f"there is no system {quoted(name)}, built in or in {SYSTEMS}/{suggestion(name, files)}")
         return files[fold(name)]
 
     def system(self, name: str) -> System:
@@ -158,7 +164,7 @@ class Campaign:
         return self._reuse(("system", path), document, read)
 
     def settings(self, system: System, *, sound: bool = True) -> Settings:
-        document = self.document(self.folder / CAMPAIGN, optional=True)
+        document = self.document(self.settings_path, optional=True)
         games = list(self.system_files()) if document.data else []
         settings = self._reuse(system.name, (document, system, games), lambda: Settings(system, document.data, games))
         if sound and settings.problems:

@@ -6,6 +6,7 @@ import zlib
 from contextlib import suppress
 from pathlib import Path
 
+from sheetkeeper.errors import Refusal
 from sheetkeeper.store.files import read_bytes
 
 APP = "sheetkeeper"
@@ -20,7 +21,10 @@ _SYSTEM_KEY = re.compile(rb"""(?im)^(?:\xef\xbb\xbf)?[ \t]*(?:(["']?system["']?[
 
 def find_folder(given: str | None) -> Path:
     if chosen := given or os.environ.get("SHEETKEEPER_DIR"):
-        return Path(chosen).expanduser()
+        folder = Path(os.path.expanduser(chosen))  # noqa: PTH111  Path's own fails on a name like ~draft.
+        if folder.is_file():
+            raise Refusal(f"{folder} is a file, not a campaign folder")
+        return folder
     for folder in (Path(), Path("sheets")):
         if is_campaign(folder):
             return folder

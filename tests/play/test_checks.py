@@ -1,0 +1,145 @@
+"""Wren is B3 A4 S2 I1 C2, with 7 of 10 Health, 5 Focus and Defense 4. A Bandit has 6 Health, Evasion 1, Defense 2."""
+
+import pytest
+
+from sheetkeeper.errors import Refusal
+from sheetkeeper.play import checking
+from sheetkeeper.store.log import Log
+
+SHOT = ("check", "wren", "longbow", "target=bandit")
+
+
+@pytest.mark.parametrize(
+    ("words", "faces", "total", "success", "chance"),
+    [
+        ("vesper muscle rigor=hard", "2,5,4", 9, True, "139/216"),
+        ("vesper grit", "3,3", 7, False, "7/12"),
+        ("vesper SAV easy", "1,2,4", 8, True, "193/216"),
+        ("wren body", "4,1", 7, True, "3/4"),
+        ("wren body", "3,3", 6, False, "3/4"),
+        ("wren senses modifier=-1 modifier=2", "1,4", 7, True, "3/4"),
+        ("wren senses -1", "6,1", 7, True, "11/36"),
+        ("wren senses +3 +3", "1,1", 9, True, "1"),
+        ("wren instinct -1", "6,6", 6, False, "0"),
+        ("wren melee target=bandit", "3,1", 7, True, "8/9"),
+        ("wren ranged target=bandit", "5,1", 6, False, "11/36"),
+        ("wren search target=bandit", "6,1", 7, True, "11/36"),
+        ("odo maul", "2,1", 6, False, "8/9"),
+    ],
+)
+def test_a_check(run, party, words, faces, total, success, chance):
+    result = run("check", *words.split(), "--faces", faces, "--json").json
+    assert (result["total"], result["success"], result["chance"], result["dice"]) == (total, success, chance, "entered")
+    assert run("log", "--json").lines == [result]
+
+
+def test_a_hit_shows_its_damage_and_takes_it_only_when_applied(run, party, pools):
+    hit = run(*SHOT, "--faces", "5,1,4", "--json").json
+    assert (hit["total"], hit["raw_damage"], hit["sustained_damage"], pools("bandit")[0]) == (7, 7, 3, 6)
+    assert run(*SHOT, "--faces", "5,1,4", "--apply", "--json").json["applied"]
+    assert pools("bandit")[0] == 3
+    assert [entry["character"] for entry in run("log", "--json").lines] == ["Wren Ashdown", "Wren Ashdown", "Bandit"]
+    untargeted = run("check", "wren", "longbow", "--faces", "5,1,4", "--json").json
+    assert (untargeted["raw_damage"], "sustained_damage" in untargeted) == (7, False)
+
+
+def test_a_miss_rolls_no_damage(run, party, pools):
+    miss = run(*SHOT, "--faces", "4,1", "--apply", "--json").json
+    assert (miss["success"], miss["applied"], "raw_damage" in miss, pools("bandit")[0]) == (False, False, False, 6)
+
+
+@pytest.mark.parametrize(
+    "words",
+    [
+        "wren longbow target=bandit --apply --faces 4,1,3",
+        "wren longbow target=bandit --apply --faces 6,1",
+        "wren longbow target=bandit --apply --faces 6,1,7",
+        "wren longbow target=bandit --apply --no-log",
+        "wren longbow --apply",
+        "wren longbow target=nobody",
+        "wren longbow target=vesper",
+        "wren body modifier=4",
+        "wren brigandine",
+        "wren luck",
+        "vesper muscle +1",
+        "vesper muscle rigor=brutal",
+    ],
+)
+def test_a_refused_check_leaves_no_trace(run, party, pools, words):
+    ran = run("check", *words.split())
+    assert (ran.status, ran.out, pools("bandit")[0]) == (1, "", 6)
+    assert not (party / "rolls.jsonl").exists()
+
+
+def test_a_seed_gives_the_same_dice(run, party):
+    first, second = (run(*SHOT, "--seed", "pier", "--json").json for _ in range(2))
+    assert (first["faces"], first["dice"], first["seed"]) == (second["faces"], "seeded", "pier")
+
+
+def test_magic_in_unwarded_armour_has_a_notice_and_no_penalty(run, party):
+    noticed = run("check", "wren", "constructive", "--json").json
+    assert ("armour" in noticed["notices"][0], noticed["chance"]) == (True, "5/9")
+    assert "notices" not in run("check", "isolde", "constructive", "--json").json
+
+
+def test_a_reroll_costs_one_focus_and_keeps_the_modifiers(run, party, pools):
+    first = run("check", "wren", "senses", "-1", "--faces", "1,1", "--note", "ford", "--json").json
+    run("check", "odo", "body")
+    run("roll", "d6", "--as", "wren")
+    run("set", "wren", "senses=4")
+    again = run("reroll", "wren", "--faces", "6,2", "--json").json
+    assert (again["total"], again["chance"], again["note"], again["reroll_of"]) == (7, "11/36", "ford", first["id"])
+    assert pools("wren") == (7, 4)
+    assert run("log", "--search", "ford", "--json").lines == [first, again]
+
+
+def test_a_reroll_that_hits_can_be_applied(run, party, pools):
+    run(*SHOT, "--faces", "1,1", "--apply")
+    hit = run("reroll", "wren", "--faces", "6,1,6", "--apply", "--json").json
+    assert (hit["raw_damage"], hit["sustained_damage"], pools("bandit")[0], pools("wren")[1]) == (9, 4, 2, 4)
+
+
+@pytest.mark.parametrize(
+    ("earlier", "words", "why"),
+    [
+        ([], "wren", "no check"),
+        (["check wren body --no-log"], "wren", "no check"),
+        (["check wren body", "reroll wren"], "wren", "was a reroll"),
+        (["check wren longbow bandit --apply --faces 6,6,1"], "wren", "applied"),
+        (["check wren body", "do wren spend 5"], "wren", "0 Focus"),
+        (["check wren body"], "wren --faces 1", "faces"),
+        (["check vesper grit"], "vesper", "no rerolls"),
+    ],
+)
+def test_a_refused_reroll_neither_pays_nor_rolls(run, party, earlier, words, why):
+    assert all(run(*command.split()).status == 0 for command in earlier)
+    before = {path: path.read_bytes() for path in party.iterdir()}
+    ran = run("reroll", *words.split())
+    assert (ran.status, why in ran.err) == (1, True)
+    assert {path: path.read_bytes() for path in party.iterdir()} == before
+
+
+def test_an_unlogged_reroll_has_no_effects(run, party, pools):
+    run("check", "wren", "body")
+    assert run("reroll", "wren", "--no-log", "--faces", "1,2", "--json").json["total"] == 5
+    assert (pools("wren")[1], len(run("log", "--json").lines)) == (5, 1)
+
+
+def test_a_hit_is_applied_once_unless_that_is_undone(run, party, session, pools, sheet):
+    run(*SHOT, "--faces", "6,1,4")
+    hit = next(Log(party).newest_first())
+    checking.apply(session, hit)
+    with pytest.raises(Refusal, match="applied already"):
+        checking.apply(session, hit)
+    session.undo()
+    checking.apply(session, hit, sheet("mire"))
+    assert (pools("bandit")[0], pools("mire")[0]) == (6, 8 - 7 // 2)
+
+
+def test_a_price_and_an_effect_can_fall_on_the_same_pool(run, party, pools):
+    run("check", "wren", "longbow", "target=wren", "--faces", "1,1")
+    (party / "systems").mkdir()
+    game = run("systems", "basic").out.replace('do = "spend"', 'do = "hurt"')
+    (party / "systems" / "basic.toml").write_text(game, "utf-8")
+    assert run("reroll", "wren", "--faces", "6,6,5", "--apply").status == 0
+    assert pools("wren") == (7 - 1 - 8 // 4, 5)
