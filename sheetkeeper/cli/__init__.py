@@ -17,19 +17,27 @@ def main(words: Sequence[str] | None = None) -> int:
     if words is None:
         _speak_utf8()
     try:
-        arguments = parse(sys.argv[1:] if words is None else words)
-        module, _, function = arguments.run.partition(":")
-        status: int | None = getattr(import_module(f"sheetkeeper.cli.{module}"), function)(arguments)
-        sys.stdout.flush()
+        return _run(sys.argv[1:] if words is None else words)
     except BrokenPipeError:
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # Python flushes once more as it exits.
         return 0
     except KeyboardInterrupt:
         return INTERRUPTED
     except EXPECTED as error:
         complain(explain(error))
         return 1
-    return status or 0
+
+
+def _run(words: Sequence[str]) -> int:
+    try:
+        arguments = parse(words)
+        module, _, function = arguments.run.partition(":")
+        return getattr(import_module(f"sheetkeeper.cli.{module}"), function)(arguments) or 0
+    finally:
+        try:
+            sys.stdout.flush()
+        except OSError:
+            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # Python flushes once more as it exits.
+            raise
 
 
 def _speak_utf8() -> None:

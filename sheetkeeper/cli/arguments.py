@@ -138,6 +138,8 @@ def parse(words: Sequence[str]) -> argparse.Namespace:
     parser.set_defaults(run=run, parser=parser)
     if not command and len(positionals) > 1:
         no_such_command(parser, positionals[0])
+    if "--" in [*positionals, *(flag.partition("=")[2] for flag in flags)]:  # argparse would make a list of it.
+        parser.error("-- cannot be a value")
     return parser.parse_args([*flags, *(["--", *positionals] if positionals else [])])
 
 

@@ -1,5 +1,6 @@
 """The commands about sheets: new, list, show, validate, set, export and restore."""
 
+import os
 import sys
 from argparse import Namespace
 from datetime import datetime
@@ -46,7 +47,7 @@ def list_all(arguments: Namespace) -> None:
 
 def show(arguments: Namespace) -> int:
     """The good sheets are shown even if another is bad."""
-    status = 0
+    status, gap = 0, ""
     for typed in arguments.sheets:
         try:
             sheet = open_sheet(arguments, typed)[1].sound()
@@ -59,7 +60,9 @@ def show(arguments: Namespace) -> int:
         else:
             from sheetkeeper.export.sheets import show as as_text
 
-            say("\n" * (typed is not arguments.sheets[0]) + as_text(sheet.character).rstrip("\n"))
+            width = (os.get_terminal_size().columns or None) if sys.stdout.isatty() else None
+            say(gap + as_text(sheet.character, width).rstrip("\n"))
+            gap = "\n"
     return status
 
 
