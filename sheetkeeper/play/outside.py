@@ -9,7 +9,7 @@ from pathlib import Path
 from sheetkeeper.errors import Refusal
 
 # How editors are told a line, where it is not `+LINE FILE`.
-_AT_LINE = dict.fromkeys(["code", "codium", "cursor"], ("--goto", "{file}:{line}"))
+_AT_LINE: dict[str, tuple[str, ...]] = dict.fromkeys(["code", "codium", "cursor"], ("--goto", "{file}:{line}"))
 _AT_LINE |= dict.fromkeys(["subl", "zed", "hx", "helix"], ("{file}:{line}",))
 _AT_LINE |= dict.fromkeys(["notepad", "open", "xdg-open"], ("{file}",))
 

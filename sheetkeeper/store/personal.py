@@ -21,11 +21,12 @@ class Preferences:
     def read(self) -> Document:
         return Document(self.path, read_bytes(self.path) or b"")
 
-    def set(self, path: tuple[str, ...], value: Any) -> None:
-        if put(self.read().data, path, value):
-            with locked(self.path.with_name(".lock")):
-                document = self.read()
-                write_atomically(self.path, document.edited(put(document.data, path, value))[0].raw)
+    def set(self, path: tuple[str, ...], value: Any) -> Document:
+        with locked(self.path.with_name(".lock")):
+            document = self.read()
+            document = document.edited(put(document.data, path, value))[0]
+            write_atomically(self.path, document.raw)
+        return document
 
 
 class Drafts:

@@ -1,0 +1,1 @@
+"""The app. It draws and asks; `play` does the rest."""

@@ -1,0 +1,1 @@
+"""What each key does: ask the user what is still unknown, then call `play`."""
