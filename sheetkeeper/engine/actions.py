@@ -46,7 +46,7 @@ def perform(
             values[key] = max(0, math.floor(roll.total))
             working.append(str(roll))
     shown = [as_text(values[key]) for key, option in rule.options.items() if option.kind != "flag"]
-    shown += [option.label.lower() for key, option in rule.options.items() if option.kind == "flag" and values[key]]
+    shown += [option.noun for key, option in rule.options.items() if option.kind == "flag" and values[key]]
     scope = work_out(values, character.scope, rule.let, rule.refuse)
     if rule.say:
         working.append(rule.say.text(scope))
@@ -80,7 +80,7 @@ def _change(character: Character, change: Change, scope: Scope) -> tuple[list[Ed
         edits = set_pool(character, field.key, new)
     else:
         edits = write(character, path, new) if new != old else []
-    owner = f"{as_text(scope(change.option))} {field.label.lower()}" if change.option and change.path else field.label
+    owner = f"{as_text(scope(change.option))} {field.noun}" if change.option and change.path else field.label
     before, after = (field.shown(value) or "none" for value in (old, new))
     return edits, [f"{owner} {before} → {after}"] if new != old else []
 

@@ -23,7 +23,7 @@ from sheetkeeper.engine.values import (
     layered,
 )
 
-MAX_ENTRY_STEPS = 500_000  # For all the formulas of a system, over all the list entries of a sheet.
+MAX_ENTRY_STEPS = 250_000  # For all the formulas of a system, over all the list entries of a sheet.
 MAX_LABEL = 200
 
 
@@ -213,9 +213,9 @@ def entry_traits(table: Field, entry: Mapping[str, Any]) -> list[str]:
             own = {key: Named(field.shown(value), 0 if field.by else value)} if field.kind == "number" else {}
             traits.append(field.show.text(layered(own, scope)))
         elif field.kind == "flag":
-            traits.append(field.label.lower() if value else f"not {field.label.lower()}")
+            traits.append(field.noun if value else f"not {field.noun}")
         else:
-            traits.append(f"{field.label.lower()} {field.shown(value)}")
+            traits.append(f"{field.noun} {field.shown(value)}")
     return [trait for trait in traits if trait]
 
 

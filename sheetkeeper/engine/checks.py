@@ -1,26 +1,25 @@
 """Checks: the dice to roll, their exact chances, and what a roll comes to."""
 
 import math
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from fractions import Fraction
-from functools import cached_property, lru_cache
+from functools import cached_property
 from typing import Any, NamedTuple
 
 from sheetkeeper import dice
 from sheetkeeper.engine.character import Character
+from sheetkeeper.engine.falls import Falls, by_faces, by_total
 from sheetkeeper.engine.fields import dice_names_in
 from sheetkeeper.engine.options import as_list, bind, work_out
 from sheetkeeper.engine.subjects import Subject, entry_subject, find_subject, stat_subject, subjects
-from sheetkeeper.engine.system import Call, CheckRule, Outcome
-from sheetkeeper.engine.values import DiceValues, FormulaError, Named, Value, layered, usable
+from sheetkeeper.engine.system import FACES, Call, CheckRule, Outcome
+from sheetkeeper.engine.values import DiceValues, FormulaError, Named, Unusable, Value, layered, usable
 from sheetkeeper.errors import Refusal
 from sheetkeeper.words import label_of, percent
 
 __all__ = ["Amounts", "Check", "Subject", "entry_subject", "find_subject", "stat_subject", "subjects", "target_option"]
 
-# Odds are shown beside rows of the editor, so an outlandish roll gets a quick estimate.
-ODDS_SECONDS = 0.1
-ODDS_STEPS = 50_000
+ODDS_STEPS = 50_000  # For trying the outcomes on every way that the dice can fall.
 
 
 class Amounts(NamedTuple):
@@ -42,6 +41,7 @@ class Check:
         self.character, self.subject, self.given, self.target = character, subject, given, target
         self.rule = rule = character.system.checks[subject.check]
         self._values = bind(character, rule.options, _merged(rule, subject.options, given)) | {"check": rule.name}
+        self._sees_faces = FACES not in rule.names  # Unless the game has taken that name for itself.
         self._target_key = target_option(rule)
         if self._target_key:
             self._values[self._target_key] = Named(target.name, 1) if target else ""
@@ -66,16 +66,16 @@ class Check:
             elif option.kind == "stat" and value:
                 others.append(label_of(str(value)))
             elif option.kind == "flag" and value:
-                others.append(option.label.lower())
+                others.append(option.noun)
             elif option.kind in ("number", "entry", "text") and value is not None:
-                others.append(f"{option.label.lower()} {value}")
+                others.append(f"{option.noun} {value}")
         return " ".join([self.subject.label, *signed, *([f"({', '.join(others)})"] if others else [])])
 
     @cached_property
     def chances(self) -> list[tuple[Outcome, Fraction]]:
         found = [Fraction(0)] * len(self.rule.outcomes)
-        for total, chance in self._spread.totals:
-            found[self._outcome_index(total)] += chance
+        for total, faces, chance in self._falls.each:
+            found[self._outcome_index(total, faces)] += chance
         return list(zip(self.rule.outcomes, found, strict=True))
 
     @property
@@ -84,17 +84,18 @@ class Check:
 
     @property
     def exact(self) -> bool:
-        return self._spread.exact
+        return self._falls.exact
 
     def percent(self, chance: Fraction | None = None) -> str:
         return ("" if self.exact else "~") + percent(self.chance if chance is None else chance)
 
-    def outcome(self, total: float) -> Outcome:
-        return self.rule.outcomes[self._outcome_index(total)]
+    def outcome(self, total: float, faces: Sequence[int] | None = None) -> Outcome:
+        return self.rule.outcomes[self._outcome_index(total, faces)]
 
     def amounts(self, call: Call, source: dice.Source, total: float = 0) -> Amounts | None:
         """Roll the options of a call. It is off if one rests on dice that were left blank, as an item's may be."""
-        if any(self._values.get(name) == "" for name in _names_in(call)):
+        stats = {key for key, option in self.rule.options.items() if option.kind == "stat"}
+        if any(self._values.get(name) == "" for name in _names_in(call) - stats):
             return None
         values = self._dice_values(total=Fraction(str(total)))
         rolls = {key: dice.roll(notation, values=values, source=source) for key, notation in call.options.items()}
@@ -103,21 +104,30 @@ class Check:
         return Amounts(call, options, rolls)
 
     @cached_property
-    def _spread(self) -> "_Spread":
-        steps = sum(outcome.when.steps.total() for outcome in self.rule.outcomes if outcome.when)
-        return _spread_of(self.notation, ODDS_STEPS // max(steps, 10))
+    def _falls(self) -> Falls:
+        tests = [outcome.when for outcome in self.rule.outcomes if outcome.when]
+        most = ODDS_STEPS // max(10, sum(test.steps.total() for test in tests))
+        if self._sees_faces and any((FACES, "") in test.names for test in tests):
+            return by_faces(self.notation, most, ordered=any("nth" in test.calls for test in tests))
+        return by_total(self.notation, most)
 
     def _notices(self) -> Iterator[str]:
         """A notice is only advice, so one that cannot be decided does not stop the check."""
+        missing = {key for key in self.rule.options if isinstance(self._values[key], Unusable)}
         for notice in self.rule.notices:
+            if any(name.partition(".")[0] in missing for name, _ in notice.when.names):
+                continue
             try:
                 if notice.when.holds(self._scope):
                     yield notice.say.text(self._scope)
             except FormulaError as error:
                 yield f"Perhaps: {notice.say.text(self._scope)} ({error})"
 
-    def _outcome_index(self, total: float | Fraction) -> int:
-        scope = layered({"total": total if isinstance(total, int) else Fraction(str(total))}, self._scope)
+    def _outcome_index(self, total: float, faces: Sequence[int] | None) -> int:
+        rolled: dict[str, Value] = {"total": total if isinstance(total, int) else Fraction(str(total))}
+        scope = layered(
+            rolled | {FACES: tuple(faces)} if faces is not None and self._sees_faces else rolled, self._scope
+        )
         return next(at for at, each in enumerate(self.rule.outcomes) if each.when is None or each.when.holds(scope))
 
     def _dice_values(self, **more: Value) -> DiceValues:
@@ -152,19 +162,3 @@ def _merged(rule: CheckRule, own: Mapping[str, Any], given: Mapping[str, Any]) -
             usable(value)
             merged[key] = [*merged.get(key, []), *as_list(value)] if key in repeated else value
     return merged
-
-
-class _Spread(NamedTuple):
-    totals: list[tuple[int | float, Fraction]]
-    exact: bool
-
-
-@lru_cache(maxsize=256)
-def _spread_of(notation: str, most: int) -> _Spread:
-    """Each total with its chance. Past `most` of them, neighbours are merged, which makes it an estimate."""
-    odds = dice.odds(notation, seconds=ODDS_SECONDS)
-    totals = odds.items()
-    if (width := math.ceil(len(totals) / most)) > 1:
-        runs = [totals[at : at + width] for at in range(0, len(totals), width)]
-        totals = [(run[len(run) // 2][0], sum((chance for _, chance in run), Fraction(0))) for run in runs]
-    return _Spread(totals, odds.exact and not odds.left_out and width == 1)

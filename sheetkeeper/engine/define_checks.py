@@ -8,7 +8,7 @@ from sheetkeeper.engine.define_shared import AMOUNTS, OPTIONS, define_let, defin
 from sheetkeeper.engine.fields import Field
 from sheetkeeper.engine.names import Names
 from sheetkeeper.engine.spec import Spec
-from sheetkeeper.engine.system import ActionRule, Call, CheckRule, Outcome
+from sheetkeeper.engine.system import FACES, ActionRule, Call, CheckRule, Outcome
 
 MAX_OUTCOMES = 12
 _KEYS = ("options", "let", "roll", "outcomes", "notices", "refuse", "reroll")
@@ -72,7 +72,7 @@ def _outcomes(spec: Spec, names: Names, game: _Game, *, needed: bool) -> tuple[O
     for entry in entries:
         last = entry is entries[-1]
         # It is tried on every possible total, so it may not go through lists.
-        when = entry.formula("when", names._replace(lists={}), needed=not last)
+        when = entry.formula("when", names.plus(FACES)._replace(lists={}), needed=not last)
         if last and when:
             entry.problem("when", "the last outcome is what is left, so it has no when; remove it or add one more")
         name, then = entry.get("name", str, needed=True) or "", _call(entry, "then", names, game)
@@ -90,7 +90,9 @@ def _call(parent: Spec, key: str, names: Names, game: _Game) -> Call | None:
     options = {}
     for option in game.actions[name].options.values():
         if option.kind in AMOUNTS:
-            options[option.key] = spec.dice(option.key, names, needed=option.default is None)
+            # Default dice are rolled with the check too, so that what is applied is what was shown.
+            usual = str(option.default) if option.kind == "dice" else ""
+            options[option.key] = spec.dice(option.key, names, needed=option.default is None) or usual
         elif option.default is None:
             spec.problem("do", f"a check can give {name} only numbers and dice; give {option.key} a default")
     on_self = key == "reroll" or spec.word("on", ("self", "target")) == "self"

@@ -34,8 +34,12 @@ def define_derived(table: Spec, key: str, names: Names) -> DerivedRule:
 
 def needs_of(formula: Formula, names: Names, entries: str = "") -> set[str]:
     """The names that must be worked out before a formula."""
-    used = [name for name, within in formula.names if name not in names.lists.get(within or entries, ())]
-    return {name.removeprefix("current.") for name in used}
+    return {
+        name.removeprefix("current.")
+        for name, within in formula.names
+        # Within a list that is not known, any name may be a field of its entries.
+        if not (among := within or entries) or name not in names.lists.get(among, [name])
+    }
 
 
 def needs_of_parts(rule: DerivedRule, names: Names) -> set[str]:
@@ -72,8 +76,8 @@ def _part(spec: Spec, names: Names) -> PartRule:
         names = names.with_fields(names.lists[entries])._replace(lists={}, within=entries)
     elif spec.data.keys() - {"label", "value", "when", "otherwise"}:
         # The list is misnamed, which is reported; its fields are not mistakes too.
-        names = names.plus(*(field for fields in names.lists.values() for field in fields))
-    label = spec.template("label", names, "{name}" if entries else _as_label(spec, "value"))
+        names, entries = names.plus(*(field for fields in names.lists.values() for field in fields)), "?"
+    label = spec.template("label", names, "{name}" if names.within else _as_label(spec, "value"))
     value, when = spec.needed_formula("value", names), spec.formula("when", names)
     return PartRule(label, value, when, spec.text("otherwise"), entries, bool(best))
 

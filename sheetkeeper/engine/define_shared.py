@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Mapping
 
+from sheetkeeper.engine.define_derived import needs_of
 from sheetkeeper.engine.define_fields import Offered, define_fields
 from sheetkeeper.engine.fields import Field
 from sheetkeeper.engine.formula import Formula
@@ -36,10 +37,7 @@ def define_let(parent: Spec, names: Names, inherited: Mapping[str, Formula]) -> 
     _require_free(spec, names.values)
     names = names.plus(*inherited, *spec.data)
     let = {**inherited, **{key: spec.needed_formula(key, names) for key in spec.names()}}
-    needs = {
-        key: [name for name, within in formula.names if name not in names.lists.get(within, ())]
-        for key, formula in let.items()
-    }
+    needs = {key: needs_of(formula, names) for key, formula in let.items()}
     return {key: let[key] for key in spec.in_order(needs, {key: (*spec.path, key) for key in let})}
 
 

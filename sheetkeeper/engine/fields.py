@@ -65,6 +65,11 @@ class Field:
         return self.kind in ("group", "free", *STATS)
 
     @property
+    def noun(self) -> str:
+        """The label within a sentence, where `XP` keeps its capitals."""
+        return self.label if self.label.isupper() else self.label.lower()
+
+    @property
     def span(self) -> str:
         """The numbers that are allowed, in words."""
         if self.min is not None and self.max is not None:

@@ -50,6 +50,7 @@ class Formula:
         self.names: set[tuple[str, str]] = set()
         # The same, with each text in quotes that the name is compared with.
         self.compared: set[tuple[str, str, str]] = set()
+        self.calls: set[str] = set()
         # The work that it takes: once under "", and for each entry under the name of a list.
         self.steps: Counter[str] = Counter()
         self.value = self._compile(parse(source), 0)
@@ -119,6 +120,7 @@ class Formula:
 
     def _call(self, name: str, arguments: list[Compiled]) -> Compiled:
         function: Callable[..., Value]
+        self.calls.add(name)
         if name in self._lookups:
             count, function = 1, partial(look_up, self._lookups[name])
         elif name in FUNCTIONS:

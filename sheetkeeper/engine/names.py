@@ -40,6 +40,8 @@ class Names(NamedTuple):
         """The end of a message about an unknown name."""
         if re.fullmatch(r"d\d+", name):
             return f"; {DICE_HINT}"
+        if name.startswith("current.") and name.removeprefix("current.") in self.values:
+            return '; only a derived value with pool = "full" or "empty" has a current amount'
         known = [*more, *sorted(self.values)]
         if longer := [each for each in known if each.endswith(f".{name}")]:
             return f"; did you mean {longer[0]}?"

@@ -3,6 +3,7 @@
 import ast
 import math
 import operator
+from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from fractions import Fraction
 from functools import lru_cache
@@ -36,8 +37,8 @@ ARITHMETIC: dict[type, Callable[[Number, Number], Number]] = {
 COMPARISONS: dict[type, Callable[[Value, Value], bool]] = {
     ast.Eq: lambda a, b: _equal(a, b),
     ast.NotEq: lambda a, b: not _equal(a, b),
-    ast.In: lambda a, b: any(_equal(a, each) for each in spread([b])),
-    ast.NotIn: lambda a, b: not any(_equal(a, each) for each in spread([b])),
+    ast.In: lambda a, b: _among(a, spread([b])),
+    ast.NotIn: lambda a, b: not _among(a, spread([b])),
     ast.Lt: lambda a, b: as_number(a) < as_number(b),
     ast.LtE: lambda a, b: as_number(a) <= as_number(b),
     ast.Gt: lambda a, b: as_number(a) > as_number(b),
@@ -45,9 +46,12 @@ COMPARISONS: dict[type, Callable[[Value, Value], bool]] = {
 }
 # Each with the count of numbers that it takes, or 0 for any.
 FUNCTIONS: dict[str, tuple[int, Callable[..., Number]]] = {
-    "min": (0, lambda *numbers: min(numbers)),
-    "max": (0, lambda *numbers: max(numbers)),
+    "min": (0, lambda *numbers: min(numbers, default=0)),
+    "max": (0, lambda *numbers: max(numbers, default=0)),
     "sum": (0, lambda *numbers: _total(numbers)),
+    "tally": (0, lambda wanted=0, *numbers: numbers.count(wanted)),
+    "alike": (0, lambda *numbers: max(Counter(numbers).values(), default=0)),
+    "nth": (0, lambda place=0, *numbers: numbers[math.floor(place) - 1] if 1 <= place <= len(numbers) else 0),
     "abs": (1, abs),
     "floor": (1, math.floor),
     "ceil": (1, math.ceil),
@@ -94,7 +98,15 @@ def _total(numbers: Iterable[Number]) -> Number:
     return total
 
 
+def _among(value: Value, members: list[Value]) -> bool:
+    if isinstance(value, str):
+        return _folded(value) in map(_folded, map(as_text, members))
+    return any(_equal(value, member) for member in members)
+
+
 def _equal(a: Value, b: Value) -> bool:
+    if type(a) is type(b) is int:
+        return a == b
     if isinstance(a, str) or isinstance(b, str):
         return _folded(as_text(a)) == _folded(as_text(b))
     return worth(single(a)) == worth(single(b))

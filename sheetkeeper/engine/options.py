@@ -102,7 +102,8 @@ def _with_entry(character: Character, option: Field, typed: Any) -> dict[str, Va
 
 def _without_entry(character: Character, option: Field, stand_in: Value) -> dict[str, Value]:
     fields = character.system.sheet.fields[option.source].fields if option.source else {}
-    return dict.fromkeys([option.key, *(f"{option.key}.{name}" for name in fields)], stand_in)
+    blank = {name: 0 if stand_in == "" and field.kind != "dice" else stand_in for name, field in fields.items()}
+    return {option.key: stand_in} | {f"{option.key}.{name}": value for name, value in blank.items()}
 
 
 def _bare(options: Mapping[str, Field], word: str, typed: Mapping[str, object]) -> tuple[Field, str]:

@@ -31,7 +31,7 @@ _KINDS = {
     int: "a whole number",
     bool: "true or false",
     list: "a list in [brackets]",
-    dict: "a table",
+    dict: "a table of key = value",
 }
 
 
@@ -77,8 +77,9 @@ class Spec:
 
     def finish(self, names: Names) -> None:
         """Raise every problem of the file, with those of the keys that nothing asked for."""
+        names = names.plus(*self.file.names)
         for spec, key, notation in self.file.loose_dice:
-            spec.check_dice(key, notation, names.plus(*self.file.names))
+            spec.check_dice(key, notation, names)
         for spec in self.file.tables:
             spec._note_strays(self._asked)
         self.file.mistakes.raise_any()
@@ -190,7 +191,7 @@ class Spec:
         return notation or ""
 
     def check_dice(self, key: str, notation: str, names: Names) -> None:
-        self._spend(key, len(notation) // 10)
+        self._spend(key, len(notation) // 10 + 1)
         try:
             for name in sorted(dice.names(notation) - names.values):
                 self.problem(key, f"unknown name @{name}{names.hint(name)}", name)
@@ -206,7 +207,7 @@ class Spec:
             except CycleError as error:
                 loop = error.args[1][::-1]
                 message = f"these depend on each other in a loop: {' -> '.join(loop)}; give one of them another formula"
-                self.file.mistakes.add(place[loop[0]], message)
+                self.file.mistakes.add(place[loop[0]], message, loop[0])  # It may be meant for an unread field.
                 graph |= {name: [] for name in loop}  # To find any other loop too.
 
     def _among(self, key: str, allowed: Collection[str], needed: bool, *, is_name: bool) -> str:

@@ -9,6 +9,8 @@ from sheetkeeper.engine.edits import KeyPath
 from sheetkeeper.engine.fields import STATS, Field
 from sheetkeeper.engine.formula import Formula, Template
 
+FACES = "faces"  # What outcomes call the dice as they fell.
+
 
 class PartRule(NamedTuple):
     label: Template

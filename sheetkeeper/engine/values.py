@@ -82,6 +82,8 @@ def as_number(value: Value) -> Number:
 
 
 def as_text(value: Value) -> str:
+    if type(value) in (str, int):
+        return str(value)
     match usable(value):
         case Named(name, _):
             return name
