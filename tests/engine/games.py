@@ -1,0 +1,53 @@
+"""Systems and characters for tests, made without any files but the shipped ones."""
+
+from pathlib import Path
+
+import pytest
+import tomli
+
+from sheetkeeper.engine.actions import find_action, perform
+from sheetkeeper.engine.character import Character
+from sheetkeeper.engine.checks import Check, find_subject
+from sheetkeeper.engine.definition import BadSystem, define
+from sheetkeeper.engine.options import read_words
+
+ROOT = Path(__file__).parents[2]
+FILES = sorted([*(ROOT / "sheetkeeper/systems").glob("*.toml"), *(ROOT / "docs/examples/systems").glob("*.toml")])
+DATA = {path.stem: tomli.loads(path.read_text("utf-8")) for path in FILES}
+SYSTEMS = {name: define(name, data) for name, data in DATA.items()}
+
+
+def game(text):
+    return define("game", tomli.loads(text))
+
+
+def mistakes(text):
+    with pytest.raises(BadSystem) as bad:
+        game(text)
+    return [problem.message for problem in bad.value.problems]
+
+
+def character(system, rules=None, /, **data):
+    system = SYSTEMS[system] if isinstance(system, str) else system
+    usual = {key: field.default for key, field in system.rules.fields.items()}
+    return Character(system, {"system": system.name, **data}, usual | (rules or {}), "Nameless")
+
+
+def check(who, words, target=None):
+    what, *options = words.split()
+    subject = find_subject(who, what)
+    return Check(who, subject, read_words(who.system.checks[subject.check].options, options), target)
+
+
+def do(who, words, source=None):
+    name, *options = words.split()
+    rule = find_action(who, name)
+    return perform(who, rule, read_words(rule.options, options), source)
+
+
+def values(who):
+    return {key: derived.value for key, derived in who.derived.items()}
+
+
+def chances(prepared):
+    return {outcome.name: chance for outcome, chance in prepared.chances}

@@ -1,0 +1,78 @@
+"""The pages are run from top to bottom, as a reader would follow them.
+
+A TOML block starts with a comment that names its file. A console block holds commands, each with what it prints.
+"""
+
+import re
+import shlex
+import shutil
+from pathlib import Path
+
+import pytest
+import tomli
+
+from sheetkeeper.engine import operations, spec
+from sheetkeeper.engine.define_fields import ON_A_SHEET
+from sheetkeeper.engine.define_shared import OPTIONS
+from sheetkeeper.engine.definition import define
+
+ROOT = Path(__file__).parents[2]
+DOCS = ROOT / "docs"
+STARTS_WITH = {
+    "tutorial.md": None,
+    "systems.md": None,
+    "rules.md": ROOT / "tests/fixtures/campaign",
+    "examples/README.md": DOCS / "examples",
+}
+
+
+def save(block, folder):
+    """Write a TOML block to its file, and say whether it is meant to be sound."""
+    name, continued, mistake = re.match(r"# (\S+\.toml)(, continued)?( with a mistake)?\n", block).groups()
+    path = folder / name
+    path.parent.mkdir(exist_ok=True)
+    text = path.read_text("utf-8") + "\n" + block.partition("\n")[2] if continued else block
+    path.write_text(text, "utf-8")
+    return not mistake
+
+
+def printed(run, command, folder):
+    program, *words = shlex.split(command)
+    assert program == "sheetkeeper"
+    ran = run(*words)
+    return (ran.out + ran.err).replace(str(folder), ".").replace("\\", "/")
+
+
+@pytest.mark.parametrize("page", STARTS_WITH)
+def test_a_page_does_what_it_shows(page, folder, run, monkeypatch):
+    if STARTS_WITH[page]:
+        shutil.copytree(STARTS_WITH[page], folder, dirs_exist_ok=True)
+    monkeypatch.chdir(folder)
+    blocks = re.findall(r"^```(toml|console)\n(.*?)^```", (DOCS / page).read_text("utf-8"), re.DOTALL | re.MULTILINE)
+    assert blocks
+    for language, block in blocks:
+        if language == "toml":
+            sound = save(block, folder)
+            checked = run("validate")
+            assert (checked.status == 0) == sound, checked.err
+            continue
+        for command, shown in re.findall(r"^\$ (.*)\n((?:[^$].*\n)*)", block, re.MULTILINE):
+            assert printed(run, command, folder) == shown, command
+
+
+def test_the_reference_names_every_key_kind_and_function(monkeypatch):
+    asked, raw = set(), spec.Spec.raw
+
+    def noting(self, key, default=None):
+        asked.update([] if key in self.data else [key])
+        return raw(self, key, default)
+
+    monkeypatch.setattr(spec.Spec, "raw", noting)
+    for path in [*(ROOT / "sheetkeeper/systems").glob("*.toml"), *(DOCS / "examples/systems").glob("*.toml")]:
+        system = define(path.stem, tomli.loads(path.read_text("utf-8")))
+        rules = [*system.checks.values(), *system.actions.values()]
+        asked -= {option for rule in rules for option in rule.options}
+    reference = (DOCS / "systems.md").read_text("utf-8")
+    words = {*asked, *ON_A_SHEET, *OPTIONS, "character", *operations.FUNCTIONS, *operations.OVER_LISTS}
+    assert len(words) > 50
+    assert [word for word in words if not re.search(rf"`\[?{word}[`(\] ]", reference)] == []
