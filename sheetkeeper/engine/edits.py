@@ -38,7 +38,7 @@ class Put(NamedTuple):
             index = min(last, len(holder)) if self.old is ABSENT else _find(holder, last, self.old, path)
             holder[index : index + (self.old is not ABSENT)] = [] if self.new is ABSENT else [_copy(self.new)]
             return self._replace(path=(*above, index))
-        if not same(holder.get(last, ABSENT), self.old):
+        if not same(holder.get(last, ABSENT), self.old) or _respelt(holder, last):
             raise Conflict(path)
         ahead_of = self.ahead_of
         if self.new is ABSENT:
@@ -181,10 +181,17 @@ def _find(values: list[Any], index: int, wanted: Any, path: KeyPath) -> int:
     return found[0]
 
 
+def _respelt(table: dict[str, Any], key: str) -> bool:
+    """Whether someone has typed a missing key again in another letter case, so that adding it would give it twice."""
+    return key not in table and key.lower() in map(str.lower, table)
+
+
 def _holder(data: Any, path: KeyPath, empty: list[Any] | dict[str, Any]) -> Any:
     """The list or table at `path`, made if need be."""
     for depth, step in enumerate(path, start=1):
         if isinstance(data, dict) and isinstance(step, str):
+            if _respelt(data, step):
+                raise Conflict(path)
             data.setdefault(step, empty if depth == len(path) else {})
         data = value_at(data, (step,))
     if type(data) is not type(empty):

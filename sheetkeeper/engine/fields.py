@@ -178,7 +178,10 @@ def short_form(group: Field, values: Mapping[str, Any]) -> str:
 
 
 def read_short_form(group: Field, text: str) -> dict[str, int]:
-    """The stats in a short form, however it is ordered, cased or punctuated."""
+    """The stats in a short form, however it is ordered, cased or punctuated. Bare numbers go in the game's order."""
+    bare = text.replace(",", " ").split()
+    if len(bare) == len(group.fields) and all(re.fullmatch(r"[+-]?[0-9]{1,100}", word) for word in bare):
+        return dict(zip(group.fields, map(int, bare), strict=True))
     pair = re.compile(r"([^\W\d_][^\W\d]{0,40})[ :=*]{0,4}([+-]?[0-9]{1,100})(?![0-9]|\.[0-9])")
     names = {fold(stat.short): stat for stat in group.fields.values()} | group.spellings
     found = [(names.get(name), int(number)) for name, number in pair.findall(fold(text))]

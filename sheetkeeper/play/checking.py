@@ -147,7 +147,7 @@ def _rolled(session: Session, prepared: Prepared, how: How) -> Entry:
     sheet, check, target = prepared
     source = session.chance.source(how)
     roll = dice.roll(check.notation, source=source)
-    outcome = check.outcome(roll.total)
+    outcome = check.outcome(roll.total, roll.faces)
     amounts = check.amounts(outcome.then, source, roll.total) if outcome.then else None
     source.finish()
     subject = check.subject

@@ -92,8 +92,16 @@ ACTIONS = [
 # By importance: where the bar is too narrow, hints are dropped from before the last two.
 KEY_BAR = {
     "sheet": {"check": "Check", "dice": "Dice", "more": "", "less": "Step", "edit": "Edit", "undo": "Undo"}
-    | {"characters": "Who", "table": "Table", "first": "", "copy": "Copy", "export": "Export", "search": "Find"}
+    | {"characters": "Sheets", "table": "Table", "first": "", "copy": "Copy", "export": "Export", "search": "Find"}
     | {"palette": "More", "help": "Help", "quit": "Quit"},
-    "table": {"first": "", "check": "Attack", "apply": "Apply", "acted": "Acted", "join": "Add", "undo": "Undo"}
-    | {"table": "Sheet", "reroll": "Reroll", "dice": "Dice", "palette": "More", "help": "Help", "quit": "Quit"},
+    "table": {"first": "", "check": "Attack", "acted": "Acted", "join": "Add", "undo": "Undo"}
+    | {
+        "table": "Back",
+        "apply": "Apply",
+        "reroll": "Reroll",
+        "dice": "Dice",
+        "palette": "More",
+        "help": "Help",
+        "quit": "Quit",
+    },
 }

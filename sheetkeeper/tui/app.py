@@ -141,5 +141,5 @@ class Sheetkeeper(App[None], inherit_bindings=False):
         desk, hints = self.desk, []
         for name, label in KEY_BAR[desk.place].items():
             key, run = desk.keymap.key(name), partial(desk.keymap.actions[name].run, desk)
-            hints.append(Hint(key, desk.action_label(0) if name == "first" else label, run))
+            hints.append(Hint(key.replace("enter", "↵"), desk.action_label(0) if name == "first" else label, run))
         return [hint for hint in hints if hint.label or hint.key == desk.keymap.key("more")]

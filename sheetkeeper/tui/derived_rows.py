@@ -25,6 +25,8 @@ def derived_rows(character: Character, height: int) -> list[Row]:
     for key, value in character.derived.items():
         spot = Spot("value", ("current" if character.system.derived[key].pool else "override", key))
         rows.append(Row(partial(_draw, value, character.current.get(key), labels, roomy), spot, key))
+    faults = [(key, why) for key, why in character.faults.items() if key not in character.derived]
+    rows += [note(f"✗ {key}: {why}", "bad") for key, why in faults if not character.problems]
     return [*rows, *_odds_rows(character, spaced=bool(rows))]
 
 

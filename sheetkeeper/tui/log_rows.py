@@ -35,7 +35,7 @@ def _draw(entry: Entry, today: str, width: int) -> list[Text]:
     ]
     more = [text(entry.text[:400]), *(text((f"! {notice[:400]}", "notice")) for notice in entry.notices[:5])]
     if entry.total is None:
-        cells, more = cells + more, []
+        cells[2], more = text(what, ": " if entry.kind == "action" else " ", more[0]), []
     lines = wrapped(text("  ").join(cell for cell in cells if cell), width, hanging=7)
     return lines + [line for each in more if each for line in wrapped(each, width, 7)]
 

@@ -112,7 +112,7 @@ def meter(now: int, maximum: int, cells: int) -> Text:
     """A bar that is empty only at 0, and full only at the maximum."""
     cells = min(cells, maximum)
     full = cells if now >= maximum else min(cells - 1, -(-now * cells // maximum))
-    return text(("█" * full, "accent"), ("░" * (cells - full), "faint"))
+    return text(("■" * full, "accent"), ("□" * (cells - full), "faint"))
 
 
 def widest(labels: list[str], most: int) -> int:

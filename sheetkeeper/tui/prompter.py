@@ -43,8 +43,10 @@ class Prompter:
         keys |= {key: each.label for key, each in dialog.keys.items()}
         keys.setdefault("escape", dialog.escape or ("Cancel" if dialog.verb else "Close"))
         keys |= {"f1": "Help", "ctrl+q": "Quit"}
-        return [
-            Hint(key.replace("ctrl+", "^").replace("escape", "esc"), label, run)
+        box = self._box
+        scroll = [Hint("↑↓", "Scroll", lambda: box and box.choices.page(1))] if dialog.text is None else []
+        return scroll + [
+            Hint(key.replace("enter", "↵").replace("ctrl+", "^").replace("escape", "esc"), label, run)
             for key, label in keys.items()
             if label and (run := self.meaning(key))
         ]

@@ -53,6 +53,14 @@ def test_a_step_that_cannot_be_undone_does_not_block_those_before_it(session, sh
     assert sheet("wren").character.summary == "B0 A4 S2 I1 C2"
 
 
+def test_undo_does_not_add_a_key_that_was_typed_again_in_another_case(session, sheet, retype):
+    editing.remove(session, sheet("wren"), BODY)
+    retype("wren.toml", "agility", "Body = 1\nagility")
+    with pytest.raises(Refusal, match="changed elsewhere"):
+        session.undo()
+    assert sheet("wren").sound().character.summary == "B1 A4 S2 I1 C2"
+
+
 def test_undo_waits_while_the_file_is_broken(session, sheet, retype):
     editing.step(session, sheet("wren"), BODY, 1)
     retype("wren.toml", '"Wren Ashdown"', "“Wren”")

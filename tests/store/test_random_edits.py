@@ -103,6 +103,7 @@ class Trial:
         self.bom, self.crlf, self.ended = start.startswith(codecs.BOM_UTF8), b"\r\n" in start, start.endswith(b"\n")
         self.session = Session(Campaign(folder))
         self.model = plain(tomllib.loads(self.text))
+        self.respelt = "items" not in tomllib.loads(self.text)
         self.history = {"undo": [], "redo": []}
         self.first_names = {}  # What renamed keys were called when their comments were written.
 
@@ -199,11 +200,10 @@ class Trial:
         """As in an editor: a new line at the top, another word in some text, or a new first entry."""
         text, newline, word = self.text, "\r\n" if self.crlf else "\n", self.messy.word("o")
         words, kind = re.findall(r"v\d+_", text), self.random.randrange(3)
-        items = [key for key in tomllib.loads(text) if key.lower() == "items"]
         if kind == 0 and words:
             text = text.replace(self.random.choice(words), word)
-        elif kind == 1 and items and SHELF in text:
-            text = text.replace(SHELF, newline.join([SHELF, "", f"[[{items[0]}]]", f"name = '{word}'"]))
+        elif kind == 1 and SHELF in text and not self.respelt:
+            text = text.replace(SHELF, newline.join([SHELF, "", "[[items]]", f"name = '{word}'"]))
         else:
             text = f"{word} = 1{newline}{text}"
         self.path.write_bytes(text.encode("utf-8-sig" if self.bom else "utf-8"))

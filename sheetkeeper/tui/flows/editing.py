@@ -5,7 +5,7 @@ from functools import partial
 
 from sheetkeeper.engine.character import entry_traits
 from sheetkeeper.engine.edits import Conflict, KeyPath, relocated
-from sheetkeeper.engine.fields import CHOICES, Field
+from sheetkeeper.engine.fields import CHOICES, STATS, Field
 from sheetkeeper.engine.reading import Problem
 from sheetkeeper.errors import Refusal
 from sheetkeeper.play import editing
@@ -16,7 +16,7 @@ from sheetkeeper.tui.flows import sharing
 from sheetkeeper.tui.look import prose
 from sheetkeeper.tui.panel import Row
 from sheetkeeper.tui.sheet_rows import Spot, anchor
-from sheetkeeper.words import fold
+from sheetkeeper.words import fold, listed
 
 LONGEST_LINE = 70  # Longer text is edited in the roomy area.
 
@@ -130,7 +130,7 @@ def ask_entry(desk: Desk, field: Field, then: Callable[[bool], object] | None = 
         desk.view.read()
         typed, place = name not in offers, (field.key,) if field.kind == "group" else (field.key, name)
         desk.goto = ("value" if field.kind == "free" else "fold", *place)
-        desk.view.unfolded |= {place} if typed else set()
+        desk.view.unfolded |= {place} if typed and not (then and field.kind == "group") else set()
         if then:
             then(typed)
         elif field.kind == "free":
@@ -197,6 +197,9 @@ def _first_flag(table: Field, path: KeyPath) -> KeyPath:
 def _advice(field: Field | None) -> str:
     if field is None:
         return ""
+    if field.kind in STATS:
+        span = f"{listed(field.ranks, 'and')}, once each" if field.ranks else next(iter(field.fields.values())).span
+        return f"{listed((stat.label for stat in field.fields.values()), 'and')}: {span}. Type the numbers, or a short form."
     span = {"number": field.span, "pool": 'a number, or "full"'}.get(field.kind, "")
     return " · ".join(filter(None, [field.help, span, "or a whole short form" if field.short else ""]))
 

@@ -64,7 +64,7 @@ def check(desk: Desk) -> None:
 
     aimed = bool(target_option(rule))
     examples = ["+1"] * any(option.repeat for option in rule.options.values()) + ["a target"] * aimed
-    placeholder = ", ".join([*examples, "your own dice as 6,1", "# a note"])
+    placeholder = "optional: " + " · ".join([*examples, "dice that you rolled, as 6,1", "# a note"])
     dialog = Dialog(f"{sheet.name}: check", roll, rows, verb="Roll", placeholder=placeholder, steady=True)
     dialog.lines = min(len(variants), 4 if desk.view.at_table else 10)
     last, target = desk.last_checks.get(sheet.ref, ("", ""))
