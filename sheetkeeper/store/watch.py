@@ -1,5 +1,6 @@
 """Noticing that someone else has changed a campaign's files. Polling misses no save, which file events do."""
 
+import os
 from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path
@@ -31,7 +32,7 @@ class Watch:
         folder = self._campaign.folder
         try:
             names = [*self._files, CAMPAIGN, ENCOUNTER, *(f"{SYSTEMS}/{name}" for name in toml_names(folder / SYSTEMS))]
-            listing = [(name, _stamp(folder / name)) for name in toml_names(folder)] if self._everything else None
+            listing = [(name, _stamp(f"{folder}/{name}")) for name in toml_names(folder)] if self._everything else None
             return listing, [(name, read_bytes(folder / name)) for name in names]
         except OSError as error:
             return str(error)
@@ -45,8 +46,10 @@ def identity(path: Path) -> tuple[int, int] | None:
     return None
 
 
-def _stamp(path: Path) -> tuple[int, ...]:
-    with suppress(OSError):
-        status = path.stat()
-        return status.st_ino, status.st_size, status.st_mtime_ns, status.st_ctime_ns
-    return ()
+def _stamp(path: str) -> tuple[int, ...]:
+    """This runs for every sheet several times a second, which rules out Path and suppress."""
+    try:
+        status = os.stat(path)  # noqa: PTH116
+    except OSError:
+        return ()
+    return status.st_ino, status.st_size, status.st_mtime_ns, status.st_ctime_ns

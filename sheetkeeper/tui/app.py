@@ -59,6 +59,7 @@ class Sheetkeeper(App[None], inherit_bindings=False):
         with suppress(OSError):
             desk.keep_drafts()
         if desk.view.watch.changed():
+            desk.message = text()
             for dialog in desk.dialogs:
                 if dialog.reread:
                     dialog.reread()
@@ -130,8 +131,8 @@ class Sheetkeeper(App[None], inherit_bindings=False):
             self._painter.panels()
         self._painter.log.update()
         self._painter.bars()
-        self._painter.keys.show(self._prompter.hints() if self.desk.dialog else self._hints())
         await self._prompter.show(self._painter.log_height + 1)
+        self._painter.keys.show(self._prompter.hints() if self.desk.dialog else self._hints())
 
     async def _redraw_dialog(self) -> None:
         self._prompter.relist()

@@ -2,6 +2,7 @@
 
 import threading
 import time
+from collections import defaultdict
 from collections.abc import Callable, Hashable, Sequence
 from typing import TypeVar
 
@@ -48,7 +49,7 @@ class Desk:
         self.last_checks: dict[Ref, tuple[str, str]] = {}  # What each character last checked, and against whom.
         self.goto: Hashable = None  # The key of the row to put the cursor on, once it is there.
         self.after_work: Callable[[], object] = lambda: None
-        self._one_at_a_time = threading.Lock()
+        self._one_at_a_time: defaultdict[str, threading.Lock] = defaultdict(threading.Lock)
 
     @property
     def place(self) -> str:
@@ -139,7 +140,7 @@ class Desk:
         def run() -> None:
             worker = get_current_worker()
             time.sleep(ECHO_SECONDS)  # Let the key that caused this be drawn first, and the next one arrive.
-            with self._one_at_a_time:
+            with self._one_at_a_time[group]:
                 if worker.is_cancelled:
                     return
                 result = work()

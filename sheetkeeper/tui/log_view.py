@@ -8,7 +8,6 @@ from sheetkeeper.store.log import Entry
 from sheetkeeper.tui.desk import Desk
 from sheetkeeper.tui.dialog import note
 from sheetkeeper.tui.log_rows import log_rows
-from sheetkeeper.tui.look import text
 
 FIRST_PAGE = 120
 
@@ -16,7 +15,7 @@ FIRST_PAGE = 120
 class LogView:
     def __init__(self, desk: Desk) -> None:
         self._desk = desk
-        self._shown: tuple[int, str] | None = None
+        self._shown: tuple[int, str, bool] | None = None
 
     def update(self) -> None:
         """The file is read from its end, and only as far as the panel is scrolled."""
@@ -24,17 +23,18 @@ class LogView:
         query, size = desk.log_filter, 0
         with suppress(OSError):
             size = log.size()
-        if (size, query) == self._shown:
+        state = size, query, bool(query and desk.dialog)  # Typing must not wait for a search, but other keys must.
+        if state == self._shown:
             return
         keep = self._shown is not None and self._shown[1] == query and desk.active is desk.log and desk.log.cursor > 0
-        self._shown = size, query
-        desk.log.border_title = text("Rolls", f" · {query}" if query else "")
+        self._shown = state
+        desk.log.entitle(f"Rolls · {query}" if query else "Rolls")
         who = " ".join(word[1:] for word in query.split() if word.startswith("@"))
         words = " ".join(word for word in query.split() if not word.startswith("@"))
         entries = _readable(log.newest_first(who=who, text=words, until=size))
 
         def show(first: list[Entry]) -> None:
-            if (size, query) != self._shown:
+            if state != self._shown:
                 return
             rows = log_rows(chain(first, entries), desk.session.chance.now().date().isoformat())
             key = desk.keymap.key
@@ -45,7 +45,7 @@ class LogView:
             )
             desk.log.show(rows if first else [note(empty)], keep=keep)
 
-        if query:
+        if state[2]:
             desk.later(lambda: list(islice(entries, FIRST_PAGE)), show, "log")
         else:
             show(list(islice(entries, 1)))

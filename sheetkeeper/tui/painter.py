@@ -105,7 +105,7 @@ class Painter:
 
     def _sheet(self, keep: bool) -> None:
         desk, sheet = self._desk, self._desk.view.sheet
-        desk.main.border_title = "Sheet"
+        desk.main.entitle("Sheet")
         if not sheet:
             advice = (
                 f"{desk.keymap.key('characters')} lists the characters in {desk.campaign.folder}, and makes new ones."
@@ -119,7 +119,7 @@ class Painter:
         desk.main.show(rows, self._banner, keep=keep)
         if not keep and not sheet.character.problems:
             desk.main.select(("value", *next(iter(sheet.character.system.stats.values()), ("name",))))
-        desk.side.border_title = "Derived"
+        desk.side.entitle("Derived")
         desk.side.show(derived_rows(sheet.character, height), keep=keep)
 
     def _has_draft(self, sheet: Sheet, path: KeyPath) -> bool:
@@ -127,7 +127,7 @@ class Painter:
 
     def _table(self, keep: bool) -> None:
         desk, view = self._desk, self._desk.view
-        desk.main.border_title = "Table"
+        desk.main.entitle("Table")
         table = TableRows(view.seats, view.marked)
         empty = note(
             f"Nobody is here yet. {desk.keymap.key('join')} adds a character, or numbered copies of a monster."

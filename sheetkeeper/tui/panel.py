@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 from rich.style import Style
 from rich.text import Text
 from textual import events
+from textual.geometry import Region
 from textual.message import Message
 from textual.strip import Strip
 from textual.widget import Widget
@@ -46,6 +47,7 @@ class Panel(Widget):
         self.cursor = -1
         self._upward = upward
         self._active = False
+        self._title = ""
         self._heading: Draw = lambda width: []
         self._rows: list[Row] = []
         self._rest: Iterator[Row] = iter(())
@@ -53,6 +55,8 @@ class Panel(Widget):
         self._width = 0
         self._top = 0
         self._follow = True
+        self._stale = False
+        self._seen: list[tuple[Text, str, bool]] = []
         self._lines: list[tuple[int, int, Text]] | None = None  # Row, line within it, and content.
 
     @property
@@ -74,6 +78,10 @@ class Panel(Widget):
         if key is None or not self.select(key):
             self._place(min(max(0, index), len(self._rows) - 1), 1)
         self._repaint()
+
+    def entitle(self, title: str) -> None:
+        if title != self._title:  # Setting it repaints the whole panel.
+            self._title, self.border_title = title, text(title)
 
     def select(self, key: Hashable) -> bool:
         index = next((index for index, row in enumerate(self._rows) if row.key == key), None)
@@ -104,19 +112,26 @@ class Panel(Widget):
         self.move(direction * (len(self._rows) + 500))
 
     def render_line(self, y: int) -> Strip:
+        content, marker, current = self._appearance(y)
+        return strip(self, text((marker, "head"), content), self.app.console.get_style("cursor") if current else None)
+
+    def on_idle(self) -> None:
+        """Textual is told only of the lines that look different now, since drawing them is most of a key's time."""
+        if self._stale:
+            self._stale = False
+            before, self._seen = self._seen, [self._appearance(y) for y in range(self.size.height)]
+            changed = [y for y, now in enumerate(self._seen) if y >= len(before) or now != before[y]]
+            if changed:
+                self.refresh(*(Region(0, y, self.size.width, 1) for y in changed))
+
+    def _appearance(self, y: int) -> tuple[Text, str, bool]:
         lines = self._laid_out()
-        if y >= len(lines):
-            return strip(self, text())
-        row, within, content = lines[y]
+        row, within, content = lines[y] if y < len(lines) else (-1, 0, text())
         current = self._active and row == self.cursor >= 0
-        marked = text(("▸", "head") if current and not within else " ", content)
-        return strip(self, marked, self.app.console.get_style("cursor") if current else None)
+        return content, "▸" if current and not within else " ", current
 
     def on_resize(self) -> None:
-        self.redraw()
-
-    def redraw(self) -> None:
-        self._drawn = {}
+        self._seen = []
         self._repaint()
 
     def on_click(self, event: events.Click) -> None:
@@ -149,8 +164,8 @@ class Panel(Widget):
         self._repaint()
 
     def _repaint(self) -> None:
-        self._lines = None
-        self.refresh()
+        self._lines, self._stale = None, True
+        self.check_idle()
 
     def _load(self, count: int) -> None:
         self._rows += islice(self._rest, max(0, count - len(self._rows)))

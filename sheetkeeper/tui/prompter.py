@@ -44,7 +44,7 @@ class Prompter:
         keys.setdefault("escape", dialog.escape or ("Cancel" if dialog.verb else "Close"))
         keys |= {"f1": "Help", "ctrl+q": "Quit"}
         box = self._box
-        scroll = [Hint("↑↓", "Scroll", lambda: box and box.choices.page(1))] if dialog.text is None else []
+        scroll = [Hint("↑↓", "Scroll", partial(box.choices.page, 1))] if box and dialog.text is None else []
         return scroll + [
             Hint(key.replace("enter", "↵").replace("ctrl+", "^").replace("escape", "esc"), label, run)
             for key, label in keys.items()

@@ -29,7 +29,7 @@ class View:
         self.marked: set[Ref] = set()
         self.just_renamed = False
         self._identity: object = None
-        self._renames: dict[str, str] = {}
+        self._old_names: set[str] = set()
 
     @property
     def problem(self) -> str:
@@ -48,7 +48,7 @@ class View:
         if file != self.file:
             self.file, self.sheet, self._identity = file, None, None
             self.unfolded.clear()
-            self._renames.clear()
+            self._old_names.clear()
         self.at_table = False
 
     def names(self) -> dict[str, str]:
@@ -58,7 +58,8 @@ class View:
 
     def followed(self, seen: Sheet) -> Sheet:
         """A sheet as it was seen, under the name that its file has now."""
-        return seen._replace(ref=Ref(self._renames[seen.ref.file])) if seen.ref.file in self._renames else seen
+        now = self.sheet if seen.ref.file in self._old_names else None
+        return now._replace(character=seen.character) if now else seen
 
     def read(self, *, whole_folder: bool = False) -> None:
         self.trouble, self.just_renamed = None, False
@@ -90,7 +91,7 @@ class View:
             if not self._identity or not (renamed := next(same, None)) or renamed == self.file:
                 raise
             self.session.renamed(folder / self.file, folder / renamed)
-            self._renames = dict.fromkeys((self.file, *self._renames), renamed)
+            self._old_names.add(self.file)
             self.file, self.just_renamed = renamed, True
             self._read_sheet(whole_folder)
         self._identity = identity(folder / self.file)

@@ -199,7 +199,8 @@ def _advice(field: Field | None) -> str:
         return ""
     if field.kind in STATS:
         span = f"{listed(field.ranks, 'and')}, once each" if field.ranks else next(iter(field.fields.values())).span
-        return f"{listed((stat.label for stat in field.fields.values()), 'and')}: {span}. Type the numbers, or a short form."
+        stats = listed((stat.label for stat in field.fields.values()), "and")
+        return f"{stats}: {span}. Type the numbers, or a short form."
     span = {"number": field.span, "pool": 'a number, or "full"'}.get(field.kind, "")
     return " · ".join(filter(None, [field.help, span, "or a whole short form" if field.short else ""]))
 
