@@ -18,7 +18,7 @@ from sheetkeeper.store.campaign import Campaign
 from sheetkeeper.store.encounter import Ref
 from tests.store.messy import SHELF, Messy
 
-EXAMPLES = int(os.environ.get("SHEETKEEPER_EXAMPLES", "120"))
+EXAMPLES = int(os.environ.get("SHEETKEEPER_EXAMPLES", "200"))
 BATCHES, STEPS = 4, 14
 
 
@@ -103,7 +103,6 @@ class Trial:
         self.bom, self.crlf, self.ended = start.startswith(codecs.BOM_UTF8), b"\r\n" in start, start.endswith(b"\n")
         self.session = Session(Campaign(folder))
         self.model = plain(tomllib.loads(self.text))
-        self.respelt = "items" not in tomllib.loads(self.text)
         self.history = {"undo": [], "redo": []}
         self.first_names = {}  # What renamed keys were called when their comments were written.
 
@@ -113,7 +112,9 @@ class Trial:
 
     def step(self):
         edits = [self.set, self.set, self.add, self.remove, self.remove, self.move, self.rename]
-        self.random.choice([*edits, self.outside, self.outside, self.undo, self.undo, self.undo, self.redo])()
+        if self.random.random() < 0.4:
+            self.outside()
+        self.random.choice([*edits, *[self.undo] * 5, self.redo, self.redo])()
         data, raw = plain(tomllib.loads(self.text)), self.path.read_bytes()
         assert data == plain(self.model)
         assert names(data.get("bio", {})) == names(self.model.get("bio", {}))
@@ -180,7 +181,9 @@ class Trial:
     def undo(self, verb="undo", opposite="redo"):
         before = self.path.read_bytes()
         past = self.history[verb].pop() if self.history[verb] else None
-        if not past or not (back := past.back.make(self.model)):
+        # A table that went with its last key may be back in another letter case, and must not be given twice.
+        respelt = past and len(spellings(past.back.path[0], past.before, past.after, before)) > 1
+        if not past or respelt or not (back := past.back.make(self.model)):
             with pytest.raises(Refusal, match="changed elsewhere" if past else "nothing to"):
                 getattr(self.session, verb)()
             assert self.path.read_bytes() == before
@@ -202,8 +205,9 @@ class Trial:
         words, kind = re.findall(r"v\d+_", text), self.random.randrange(3)
         if kind == 0 and words:
             text = text.replace(self.random.choice(words), word)
-        elif kind == 1 and SHELF in text and not self.respelt:
-            text = text.replace(SHELF, newline.join([SHELF, "", "[[items]]", f"name = '{word}'"]))
+        elif kind == 1 and SHELF in text:
+            (items,) = spellings("items", text.encode()) or {"items"}
+            text = text.replace(SHELF, newline.join([SHELF, "", f"[[{items}]]", f"name = '{word}'"]))
         else:
             text = f"{word} = 1{newline}{text}"
         self.path.write_bytes(text.encode("utf-8-sig" if self.bom else "utf-8"))
@@ -235,6 +239,10 @@ class Trial:
         else:
             remaining = iter(new)
             assert all(line in remaining for line in kept)
+
+
+def spellings(key, *versions):
+    return {each for raw in versions for each in tomllib.loads(raw.decode("utf-8-sig")) if each.lower() == key}
 
 
 def comments(raw):
