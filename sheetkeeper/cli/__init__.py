@@ -1,5 +1,7 @@
 """The commands. Each imports only what it needs, because start-up is most of its time."""
 
+import atexit
+import gc
 import io
 import os
 import sys
@@ -15,6 +17,9 @@ INTERRUPTED = 130
 
 def main(words: Sequence[str] | None = None) -> int:
     if words is None:
+        # Nearly all that a command makes lives until it ends, so collecting only costs time. The app undoes this.
+        gc.disable()
+        atexit.register(gc.freeze)
         _speak_utf8()
     try:
         return _run(sys.argv[1:] if words is None else words)
@@ -43,6 +48,7 @@ def _run(words: Sequence[str]) -> int:
 def _speak_utf8() -> None:
     if sys.getfilesystemencoding() == "ascii":  # Otherwise 李雷 could be neither typed nor a file's name.
         os.execv(sys.executable, [sys.executable, "-X", "utf8", *sys.orig_argv[1:]])
+    sys.stdout, sys.stderr = sys.stdout or io.StringIO(), sys.stderr or io.StringIO()  # They may be closed.
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")

@@ -1,21 +1,17 @@
 """Opening the app."""
 
-import gc
 import sys
 from argparse import Namespace
 from pathlib import Path
 
 from sheetkeeper.cli.arguments import no_such_command
+from sheetkeeper.cli.opening import campaign_of
 from sheetkeeper.errors import Refusal
+from sheetkeeper.play.lookup import NoSuchCharacter, as_path, find
+from sheetkeeper.play.session import Session
 
 
 def launch(arguments: Namespace) -> int:
-    # Nearly all that start-up makes lives until the end, so collecting it only costs time. The app turns this back on.
-    gc.disable()
-    from sheetkeeper.cli.opening import campaign_of
-    from sheetkeeper.play.lookup import NoSuchCharacter, as_path, find
-    from sheetkeeper.play.session import Session
-
     typed, file = arguments.path or "", None
     if typed and Path(typed).is_dir():
         arguments.dir, typed = typed, ""
@@ -31,6 +27,7 @@ def launch(arguments: Namespace) -> int:
 
     from sheetkeeper.tui.app import Sheetkeeper
 
+    sys.setswitchinterval(0.001)  # So that work in the background gives way to a key at once.
     app = Sheetkeeper(Session(campaign), file)
     app.run()
     return app.return_code or 0

@@ -115,6 +115,8 @@ def export(arguments: Namespace) -> None:
     format = arguments.format or by_suffix.get(output.suffix.lower() if output else "", "markdown")
     characters = [open_sheet(arguments, typed)[1].sound().character for typed in arguments.sheets]
     template = Path(arguments.template) if arguments.template else None
+    if template and output and output.resolve() == template.resolve():
+        raise Refusal(f"{output} is the template; write the export to another file")
     if format == "pdf" and not output and (arguments.json or sys.stdout.isatty()):
         raise Refusal("a PDF needs a file to go to: add -o FILE.pdf")
     content = sheets.export(characters, format, keep_markup=arguments.keep_markup, template=template)

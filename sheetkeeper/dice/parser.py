@@ -108,7 +108,7 @@ class _Parser(Scanner):
             self.take("d")
             return self._dice(_ONE, position)
         if word:
-            mend = suggestion(word, FUNCTIONS) or "a character's value is written with '@', as in @body"
+            mend = suggestion(word, FUNCTIONS) or f"a character's value is written with '@', as in @{word[:40]}"
             raise self.error(f"{quoted(word)} is not dice or a function; {mend}")
         raise self.expected("a number or dice, such as 3 or 2d6")
 

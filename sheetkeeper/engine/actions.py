@@ -82,7 +82,9 @@ def _change(character: Character, change: Change, scope: Scope) -> tuple[list[Ed
         edits = write(character, path, new) if new != old else []
     owner = f"{as_text(scope(change.option))} {field.noun}" if change.option and change.path else field.label
     before, after = (field.shown(value) or "none" for value in (old, new))
-    return edits, [f"{owner} {before} → {after}"] if new != old else []
+    if new == old:  # A pool at its end needs no telling, but a raise that did not happen does.
+        return edits, [f"{owner} stays {before}"] if change.adds and field.kind != "pool" else []
+    return edits, [f"{owner} {before} → {after}"]
 
 
 def _place(character: Character, change: Change, scope: Scope) -> KeyPath:

@@ -92,7 +92,7 @@ def step(character: Character, path: KeyPath, by: int) -> list[Edit]:
     if not isinstance(value, int):  # A number out of range steps to the nearest that is allowed.
         written = character.reading.written(path)
         return write(character, path, field.clamp(written if isinstance(written, int) else 0))
-    return write(character, path, value + by) if field.clamp(value + by) != value else []
+    return write(character, path, field.next_to(value, by)) if field.next_to(value, by) != value else []
 
 
 def ranking_of(character: Character, path: KeyPath) -> Field | None:

@@ -1,6 +1,7 @@
 """A sheet's data under its game's rules: what it says, and all that follows from it."""
 
 import math
+import operator
 from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property
 from typing import Any, NamedTuple
@@ -49,6 +50,7 @@ class Character:
         self.data = data
         self.rules = rules
         self._unnamed = unnamed
+        self._after: tuple[Sequence[Edit], Character] | None = None
         self.reading = Reading(system.sheet, data, system.names)
         self.fields = self.reading.values
         self.problems = self.reading.problems
@@ -65,7 +67,12 @@ class Character:
         self.derived = {key: self._derived[key] for key in system.derived}
 
     def after(self, edits: Sequence[Edit]) -> "Character":
-        return Character(self.system, applied(self.data, edits), self.rules, self._unnamed) if edits else self
+        """The last answer is kept, because a change is first described and then checked."""
+        if not edits:
+            return self
+        if not self._after or len(edits) != len(self._after[0]) or any(map(operator.is_not, edits, self._after[0])):
+            self._after = list(edits), Character(self.system, applied(self.data, edits), self.rules, self._unnamed)
+        return self._after[1]
 
     @property
     def summary(self) -> str:

@@ -13,7 +13,7 @@ from sheetkeeper.engine.fields import dice_names_in
 from sheetkeeper.engine.options import as_list, bind, work_out
 from sheetkeeper.engine.subjects import Subject, entry_subject, find_subject, stat_subject, subjects
 from sheetkeeper.engine.system import FACES, Call, CheckRule, Outcome
-from sheetkeeper.engine.values import DiceValues, FormulaError, Named, Unusable, Value, layered, usable
+from sheetkeeper.engine.values import DiceValues, FormulaError, Named, Unusable, Value, as_text, layered, usable
 from sheetkeeper.errors import Refusal
 from sheetkeeper.words import label_of, percent
 
@@ -67,7 +67,9 @@ class Check:
                 others.append(label_of(str(value)))
             elif option.kind == "flag" and value:
                 others.append(option.noun)
-            elif option.kind in ("number", "entry", "text") and value is not None:
+            elif option.kind == "entry" and value:
+                others.append(as_text(self._values[key]))
+            elif option.kind in ("number", "text") and value is not None:
                 others.append(f"{option.noun} {value}")
         return " ".join([self.subject.label, *signed, *([f"({', '.join(others)})"] if others else [])])
 

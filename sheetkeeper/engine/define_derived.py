@@ -27,7 +27,7 @@ def define_derived(table: Spec, key: str, names: Names) -> DerivedRule:
     if pool:
         field = replace(field, min=max(0, field.min or 0), max=field.max and max(0, field.max))
     parts = [_part(entry, names) for entry in spec.tables("parts")]
-    if spec.raw("value") is not None or not closest("parts", spec.data):
+    if spec.raw("value") is not None or not ("parts" in spec.data or closest("parts", spec.data)):
         parts.insert(0, _only_part(spec, "value", names))
     return DerivedRule(field, tuple(parts), pool)
 

@@ -1,5 +1,6 @@
 """The fields of a system file: what a sheet holds, house rules, and options."""
 
+import re
 from collections.abc import Collection, Mapping
 from dataclasses import replace
 from typing import Any, NamedTuple
@@ -128,7 +129,8 @@ def valid(spec: Spec, key: str, field: Field, otherwise: Any) -> Any:
     try:
         value = field.read(given)
     except Refusal as error:
-        spec.problem(key, f"{key}: {error}", str(given) if field.kind in ("stat", "check") else "")
+        rolled = "; dice go under random" if key == "start" and re.search(r"d\d", str(given)) else ""
+        spec.problem(key, f"{key}: {error}{rolled}", str(given) if field.kind in ("stat", "check") else "")
         return otherwise
     if field.kind == "dice" and value:
         spec.file.loose_dice.append((spec, key, str(value)))
@@ -164,7 +166,7 @@ def _stats(spec: Spec, group: Field) -> Field:
         group = replace(group, ranks=ranks)
         pattern = replace(pattern, min=min(ranks, default=0), max=max(ranks, default=0))
     else:
-        pattern = bounded(spec, pattern)
+        pattern = _on_rungs(spec, pattern) if "values" in spec.data else bounded(spec, pattern)
         default, start = valid(spec, "default", pattern, pattern.clamp(0)), valid(spec, "start", pattern, None)
         pattern = replace(pattern, default=default, start=start, random=spec.dice("random", NO_NAMES))
     stats: dict[str, Field] = {}
@@ -177,6 +179,16 @@ def _stats(spec: Spec, group: Field) -> Field:
             own.problem("short", "short must be letters only, and unlike that of any other stat")
         stats[key] = replace(pattern, key=key, label=stat.label, help=stat.help, also=stat.also, short=short)
     return replace(group, fields=stats, closed=True)
+
+
+def _on_rungs(spec: Spec, pattern: Field) -> Field:
+    """Stats that take only some numbers: `[0, 2, 5]`, or die sizes such as `["d4", "d6"]`."""
+    found = [re.fullmatch(r"(d?)(-?[0-9]{1,9})", str(value)) for value in spec.get("values", list) or ()]
+    rungs = tuple(sorted({int(each[2]) for each in found if each}))
+    if not rungs or not all(found):
+        spec.problem("values", 'values must be numbers like [0, 2, 5], or die sizes like ["d4", "d6"]')
+        return pattern
+    return replace(pattern, min=rungs[0], max=rungs[-1], rungs=rungs, prefix=found[0][1] if found[0] else "")
 
 
 def _initials(key: str, keys: list[str]) -> str:

@@ -1,5 +1,6 @@
 """From the data of a system file to a `System`, or to every mistake in it."""
 
+import re
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from typing import Any
@@ -13,6 +14,7 @@ from sheetkeeper.engine.fields import FULL, STATS, Field
 from sheetkeeper.engine.mistakes import BadSystem
 from sheetkeeper.engine.names import Names
 from sheetkeeper.engine.spec import MAX_MEMBERS, Spec
+from sheetkeeper.engine.syntax import MAX_LENGTH
 from sheetkeeper.engine.system import DerivedRule, System
 from sheetkeeper.words import label_of
 
@@ -41,13 +43,14 @@ def define(name: str, data: Mapping[str, Any]) -> System:
 
     derived = {key: define_derived(tables["derived"], key, names) for key in tables["derived"].names()}
     let, states = ({key: t.needed_formula(key, names) for key in t.names()} for t in (tables["let"], tables["states"]))
+    _require_current(tables["states"], pools)
     needs = {key: needs_of_parts(rule, names) for key, rule in derived.items()}
     needs |= {key: needs_of(formula, names) for key, formula in (let | states).items()}
 
     sheet = _sheet(spec, fields, derived)
     changeable = {key: path for key, (path, _) in _values(fields, ("stats", "group")).items()}
     actions = define_actions(spec.table("actions"), names, offered, changeable | {k: ("current", k) for k in pools})
-    numbers = [key for key, (_, field) in _values(fields, (*STATS, "group")).items() if field.kind == "number"]
+    brief = [key for key, (_, field) in _values(fields, (*STATS, "group")).items() if field.kind != "prose"]
     stats = [stat for members in offered.stats.values() for stat in members]
     system = System(
         name=name,
@@ -64,11 +67,19 @@ def define(name: str, data: Mapping[str, Any]) -> System:
         names=names.values,
         checks=define_checks(spec.table("check"), names, offered, actions),
         actions=actions,
-        columns=tuple(spec.references("columns", [*derived, *numbers]) or [*derived, *stats][: max(5, len(derived))]),
+        columns=tuple(spec.references("columns", [*derived, *brief]) or [*derived, *stats][: max(5, len(derived))]),
         entry_steps=spec.file.entry_steps,
     )
     spec.finish(names)
     return system
+
+
+def _require_current(states: Spec, pools: Iterable[str]) -> None:
+    """A pool's bare name is its maximum, so a state that waits for that to run out would never show."""
+    for key, formula in states.data.items():
+        for pool in pools:
+            if re.search(rf"(?<![\w.]){re.escape(pool)}\s*(==\s*0|<=\s*0|<\s*1)(?![\d.])", str(formula)[:MAX_LENGTH]):
+                states.problem(key, f"{pool} is the maximum; what is left of it is current.{pool}")
 
 
 def _offered(data: Mapping[str, Any]) -> Offered:

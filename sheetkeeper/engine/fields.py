@@ -43,6 +43,8 @@ class Field:
     repeat: bool = False
     choices: Mapping[str, int | str] = field(default_factory=dict)
     ranks: tuple[int, ...] = ()
+    rungs: tuple[int, ...] = ()  # The only numbers that are allowed, in rising order, if there are gaps.
+    prefix: str = ""  # Written before each, as for die sizes.
     short: str = ""
     fields: Mapping[str, "Field"] = field(default_factory=dict)
     # Whether an unknown key in this table is an error, or the user's own.
@@ -72,13 +74,22 @@ class Field:
     @property
     def span(self) -> str:
         """The numbers that are allowed, in words."""
+        if self.rungs:
+            return listed(map(self.shown, self.rungs))
         if self.min is not None and self.max is not None:
             return f"{self.min} to {self.max}"
         return f"{self.min} or more" if self.min is not None else f"{self.max} or less" if self.max is not None else ""
 
     def clamp(self, number: int) -> int:
+        if self.rungs:
+            return max((rung for rung in self.rungs if rung <= number), default=self.rungs[0])
         number = number if self.min is None else max(self.min, number)
         return number if self.max is None else min(self.max, number)
+
+    def next_to(self, number: int, by: int) -> int:
+        """One step up or down, if there is one."""
+        further = [rung for rung in self.rungs if (rung - number) * by > 0]
+        return min(further, key=lambda rung: abs(rung - number), default=self.clamp(number + by * (not self.rungs)))
 
     def shown(self, value: Any) -> str:
         """An understood value as people read it."""
@@ -86,6 +97,8 @@ class Field:
             return "yes" if value else "no"
         if isinstance(value, list):
             return ", ".join(map(str, value))
+        if isinstance(value, int) and self.prefix:
+            return f"{self.prefix}{value}"
         if isinstance(value, int) and self.kind == "number" and (self.min or 0) < 0 and value:
             return f"{value:+}"
         return "" if value is None else str(value)
@@ -122,7 +135,7 @@ class Field:
     def _number(self, value: Any, alternative: str = "") -> int:
         if type(value) is int and abs(value) < TOO_BIG and self.clamp(value) == value:
             return value
-        whole = _WHOLE.fullmatch(fold(str(value)).replace("−", "-"))
+        whole = _WHOLE.fullmatch(fold(str(value)).replace("−", "-").removeprefix(self.prefix))
         if not whole:
             raise Refusal(f"{self.label} must be a whole number{alternative}, not {quoted(value)}")
         if len(whole[1]) > MAX_DIGITS + 1 or abs(number := int(whole[1])) >= TOO_BIG:
@@ -187,6 +200,9 @@ def read_short_form(group: Field, text: str) -> dict[str, int]:
     found = [(names.get(name), int(number)) for name, number in pair.findall(fold(text))]
     stats = {stat.key: number for stat, number in found if stat}
     if len(stats) < len(found) or re.search(r"[^\W_]", pair.sub("", fold(text))):
-        example = short_form(group, dict(zip(group.fields, group.ranks or [1] * len(group.fields), strict=True)))
+        example = short_form(
+            group,
+            dict(zip(group.fields, group.ranks or [stat.clamp(1) for stat in group.fields.values()], strict=True)),
+        )
         raise Refusal(f'{group.label} must name each stat once, like "{example}", not {quoted(text)}')
     return stats

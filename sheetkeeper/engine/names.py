@@ -49,4 +49,6 @@ class Names(NamedTuple):
             return f"; it is a field of each entry of {holder}, so use something like sum_of({holder}, {name})"
         if any(name in field.choices for field in self.fields.values()) and not closest(name, known):
             return f"; a choice goes in quotes, like '{name}'"
+        if "total" in self.values and not closest(name, known):
+            return "; what the dice come to is called total"
         return suggestion(name, known) or "; no names can be used here"

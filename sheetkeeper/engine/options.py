@@ -1,7 +1,7 @@
 """The options of a check or an action: from the words that someone typed to values for formulas."""
 
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from typing import Any
 
 from sheetkeeper.engine.character import Character
@@ -16,11 +16,15 @@ from sheetkeeper.words import choose, fold, listed, matching, quoted, suggestion
 _AMOUNT = re.compile(r"[+−-]?\d.*|d[\d%f].*", re.IGNORECASE)
 
 
-def read_words(options: Mapping[str, Field], words: Iterable[str]) -> dict[str, Any]:
-    """Values from `key=value` words, or from bare ones such as `hard`, `+1` or a name. A repeated one is a list."""
+def read_words(options: Mapping[str, Field], words: Iterable[str], preset: Collection[str] = ()) -> dict[str, Any]:
+    """Values from `key=value` words, or from bare ones such as `hard`, `+1` or a name. A repeated one is a list.
+
+    A bare number never replaces one that is `preset`, such as a skill's own level.
+    """
+    unset = {key: each for key, each in options.items() if key not in preset or each.kind != "number" or each.repeat}
     typed: dict[str, list[str]] = {}
     naming = None  # The option whose value the last word began, if that is a name, which can have several words.
-    for word in words:
+    for word in _phrases(options, words):
         key, equals, text = word.partition("=")
         if equals:
             option = options[choose(key, options, "option")]
@@ -28,7 +32,7 @@ def read_words(options: Mapping[str, Field], words: Iterable[str]) -> dict[str, 
             typed[naming][-1] += f" {word}"
             continue
         else:
-            option, text = _bare(options, word, typed)
+            option, text = _bare(unset, word, typed)
         typed.setdefault(option.key, []).append(text)
         naming = option.key if option.kind in ("character", "entry", "text") else None
     given = {}
@@ -59,6 +63,15 @@ def bind(character: Character, options: Mapping[str, Field], given: Mapping[str,
     return values
 
 
+def describe(option: Field) -> str:
+    """What can be typed for an option, in a few words."""
+    if option.choices:
+        return "/".join(option.choices) if len(option.choices) <= 6 else option.noun
+    if option.kind == "number" and _is_modifier(option):
+        return f"{option.noun} +1"
+    return option.noun + (f" ({option.shown(option.default)})" if option.default else "")
+
+
 def as_list(value: Any) -> list[Any]:
     return value if isinstance(value, list) else [value]
 
@@ -85,7 +98,10 @@ def find_entry(character: Character, key: str, typed: str) -> int:
         return int(typed) - 1
     if not names:
         raise Refusal(f"{character.name} has no {one} {quoted(typed)}, nor any other")
-    name = choose(typed, names, one)
+    later_word = [name for name in names if f" {fold(typed)}" in fold(name)]  # `rifle` for Hunting rifle.
+    name = choose(
+        later_word[0] if len(set(later_word)) == 1 and not matching(typed, names, lambda n: [n]) else typed, names, one
+    )
     found = [index for index, each in enumerate(names) if each == name]
     if any(character.entries(key)[index] != character.entries(key)[found[0]] for index in found):
         raise Refusal(f"{quoted(typed)} could be {listed(f'{key}.{index + 1}' for index in found)}; give its number")
@@ -104,6 +120,18 @@ def _without_entry(character: Character, option: Field, stand_in: Value) -> dict
     fields = character.system.sheet.fields[option.source].fields if option.source else {}
     blank = {name: 0 if stand_in == "" and field.kind != "dice" else stand_in for name, field in fields.items()}
     return {option.key: stand_in} | {f"{option.key}.{name}": value for name, value in blank.items()}
+
+
+def _phrases(options: Mapping[str, Field], words: Iterable[str]) -> list[str]:
+    """Join the words that make up one choice, such as `very hard`."""
+    choices = {fold(name) for option in options.values() for name in option.choices}
+    rest, phrases = list(words), []
+    while rest:
+        lengths = range(min(4, len(rest)), 1, -1)
+        length = next((n for n in lengths if fold(" ".join(rest[:n]).rpartition("=")[2]) in choices), 1)
+        phrases.append(" ".join(rest[:length]))
+        del rest[:length]
+    return phrases
 
 
 def _bare(options: Mapping[str, Field], word: str, typed: Mapping[str, object]) -> tuple[Field, str]:
@@ -131,7 +159,7 @@ def _keyword(options: Mapping[str, Field], word: str, *, exact: bool) -> tuple[F
     """A flag's name, a stat, or one of an option's choices; only choices can be cut short."""
     keywords = [(option, name, name) for option in options.values() for name in option.choices]
     keywords += [(option, option.key, "yes") for option in options.values() if option.kind == "flag"]
-    found = [keyword for keyword in keywords if fold(keyword[1]) == fold(word)]
+    found = [keyword for keyword in keywords if fold(keyword[1]) in (fold(word), fold(word).replace("_", " "))]
     if not found and not exact and not _AMOUNT.fullmatch(word):
         found = matching(word, [keyword for keyword in keywords if keyword[0].kind != "stat"], lambda k: [k[1]])
         if len(found) > 1:

@@ -25,6 +25,8 @@ def _field(field: Field) -> dict[str, Any]:
 def _shape(field: Field) -> dict[str, Any]:
     bounds = {name: bound for name, bound in (("minimum", field.min), ("maximum", field.max)) if bound is not None}
     number = {"type": "integer", **bounds}
+    if field.rungs:
+        return {"enum": [*field.rungs, *(map(field.shown, field.rungs) if field.prefix else ())]}
     if field.kind in CHOICES:
         numbers = [worth for name, worth in field.choices.items() if name == str(worth) and isinstance(worth, int)]
         return {"enum": [*field.choices, *numbers, *([] if field.default else [""])]}

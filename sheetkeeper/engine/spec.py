@@ -14,7 +14,7 @@ from sheetkeeper.engine.names import Names
 from sheetkeeper.engine.operations import Lookup
 from sheetkeeper.engine.syntax import GRAMMAR
 from sheetkeeper.engine.values import FormulaError
-from sheetkeeper.words import closest, listed, quoted, suggestion
+from sheetkeeper.words import closest, listed, one_slip, quoted, suggestion
 
 T = TypeVar("T")
 
@@ -33,6 +33,8 @@ _KINDS = {
     list: "a list in [brackets]",
     dict: "a table of key = value",
 }
+_EXAMPLES = {"stats": '{ might = "Strength", wits = "Cleverness" }'}
+_EXAMPLES |= dict.fromkeys(("reroll", "then"), '{ do = "ACTION", amount = 1 }')
 
 
 class SystemFile:
@@ -94,7 +96,8 @@ class Spec:
             if needed:
                 self._missing[key] = f"add it, as {_KINDS[kind]}"
         elif type(value) is not kind:
-            self.unreadable(key, f"{key} must be {_KINDS[kind]}, not {quoted(value)}")
+            example = f"; write it like {key} = {_EXAMPLES[key]}" if kind is dict and key in _EXAMPLES else ""
+            self.unreadable(key, f"{key} must be {_KINDS[kind]}, not {quoted(value)}{example}")
         elif isinstance(value, list | dict) and len(value) > MAX_MEMBERS:
             self.unreadable(key, f"{key} can hold {MAX_MEMBERS} entries at most")
         else:
@@ -211,11 +214,13 @@ class Spec:
                 graph |= {name: [] for name in loop}  # To find any other loop too.
 
     def _among(self, key: str, allowed: Collection[str], needed: bool, *, is_name: bool) -> str:
-        word = self.get(key, str)
+        word = self.get(key, str) if is_name else self.raw(key)
         if needed and key not in self.data:
             self._missing[key] = f"add it, as {listed(map(quoted, allowed))}" if allowed else "add it"
-        if word is not None and word not in allowed:
-            hint = suggestion(word, allowed) or "; the system has nothing that it could name"
+        if word is not None and (not isinstance(word, str) or word not in allowed):
+            hint = suggestion(str(word), allowed) or "; the system has nothing that it could name"
+            if not is_name and not any(one_slip(str(word), each) for each in allowed):
+                hint = f"; use {listed(allowed, most=20)}"  # A word that only looks alike may mean something else.
             self.problem(key, f"{key} cannot be {quoted(word)}{hint}", word if is_name else "")
             return ""
         return word or ""

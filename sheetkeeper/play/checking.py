@@ -34,7 +34,7 @@ class Standing(NamedTuple):
 def prepare(campaign: Campaign, sheet: Sheet, subject: Subject, words: Sequence[str]) -> Prepared:
     """Everything about a check but its dice."""
     rule = sheet.character.system.checks[subject.check]
-    given = read_words(rule.options, words)
+    given = read_words(rule.options, words, {**rule.preset, **subject.options})
     name = given.pop(target_option(rule), "")
     target = find_target(campaign, name) if name else None
     return Prepared(sheet, Check(sheet.character, subject, given, target.character if target else None), target)

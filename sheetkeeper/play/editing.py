@@ -57,14 +57,13 @@ def typed_edits(character: Character, path: KeyPath, text: str) -> list[Edit]:
 def type_in(session: Session, seen: Sheet, path: KeyPath, text: str) -> str:
     """A rank that is typed swaps with the stat that had it, and a short form sets the whole group."""
     character = seen.character
-    if path in character.system.stats.values() and re.search(r"[^\W\d_]\W*\d", text):
+    if path in character.system.stats.values() and len(re.findall(r"\d+", text)) > 1 and "." not in text:
         path = path[:1]
     ranking = changes.ranking_of(character, path)
     if ranking and text.strip():
         return _set(session, seen, path, changes.rank(character, path, ranking.fields[str(path[1])].read(text)))
-    return _set(
-        session, seen, path[:1] if ranking else path, typed_edits(character, path[:1] if ranking else path, text)
-    )
+    path = path[:1] if ranking else path  # A ranking is cleared as a whole.
+    return _set(session, seen, path, typed_edits(character, path, text))
 
 
 def step(session: Session, seen: Sheet, path: KeyPath, by: int) -> str:

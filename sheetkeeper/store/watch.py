@@ -7,7 +7,7 @@ from pathlib import Path
 
 from sheetkeeper.store.campaign import Campaign
 from sheetkeeper.store.files import read_bytes
-from sheetkeeper.store.folders import CAMPAIGN, ENCOUNTER, SYSTEMS, toml_names
+from sheetkeeper.store.folders import ENCOUNTER, SYSTEMS, toml_names
 
 
 class Watch:
@@ -31,7 +31,12 @@ class Watch:
     def _look(self) -> object:
         folder = self._campaign.folder
         try:
-            names = [*self._files, CAMPAIGN, ENCOUNTER, *(f"{SYSTEMS}/{name}" for name in toml_names(folder / SYSTEMS))]
+            names = [
+                *self._files,
+                self._campaign.settings_path.name,
+                ENCOUNTER,
+                *(f"{SYSTEMS}/{name}" for name in toml_names(folder / SYSTEMS)),
+            ]
             listing = [(name, _stamp(f"{folder}/{name}")) for name in toml_names(folder)] if self._everything else None
             return listing, [(name, read_bytes(folder / name)) for name in names]
         except OSError as error:

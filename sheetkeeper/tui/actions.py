@@ -3,7 +3,7 @@
 from functools import partial
 
 from sheetkeeper.tui.desk import Desk
-from sheetkeeper.tui.flows import characters, editing, menus, rolling, sharing, table
+from sheetkeeper.tui.flows import characters, check_prompt, editing, menus, rolling, sharing, table
 from sheetkeeper.tui.keys import BOTH, SHEET, TABLE, Action
 
 
@@ -38,7 +38,7 @@ MOVES = [
 ]
 
 ACTIONS = [
-    Action("check", "r", "Check or attack", rolling.check),
+    Action("check", "r", "Check or attack", check_prompt.check),
     Action("dice", "d", "Roll any dice", rolling.free_dice),
     Action("apply", "a", "Apply the last hit", rolling.apply),
     Action("reroll", "f", "Reroll", rolling.reroll),
@@ -51,13 +51,13 @@ ACTIONS = [
     Action("less", "- left", "One less", partial(_step, by=-1)),
     Action("toggle", "space", "Switch on or off", editing.toggle, SHEET),
     Action("add", "n", "Add an entry or field", editing.add, SHEET),
-    Action("remove", "delete", "Remove, or clear", editing.remove, SHEET),
-    Action("rename", "R", "Rename an entry or field", editing.rename, SHEET),
+    Action("remove", "delete D", "Remove, or clear", editing.remove, SHEET),
+    Action("rename", "R", "Rename", editing.rename, SHEET),
     Action("acted", "space", "Has acted", table.acted, TABLE),
     Action("round", "> .", "Next round", table.next_round, TABLE),
     Action("mark", "m", "Mark, to hit several", table.mark, TABLE),
     Action("join", "n", "Add to the fight", table.join, TABLE),
-    Action("leave", "delete", "Take out of the fight", table.leave, TABLE),
+    Action("leave", "delete D", "Take out of the fight", table.leave, TABLE),
     Action("note", "i", "Write a note", table.write_note, TABLE),
     Action("sort", "s", "Sort by a column", table.sort, TABLE),
     Action("visit", "enter", "Open the sheet", table.visit, TABLE),

@@ -52,7 +52,7 @@ class Sheetkeeper(App[None], inherit_bindings=False):
 
     async def poll(self) -> None:
         desk = self.desk
-        if not gc.isenabled():  # Start-up is over; see `cli.app`.
+        if not gc.isenabled():  # Start-up is over; see `cli.main`.
             gc.freeze()
             gc.enable()
             await self._prompter.box()

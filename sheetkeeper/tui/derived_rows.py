@@ -10,7 +10,7 @@ from sheetkeeper.engine.checks import Check
 from sheetkeeper.engine.subjects import stat_subject
 from sheetkeeper.errors import EXPECTED, explain
 from sheetkeeper.tui.dialog import note
-from sheetkeeper.tui.look import fitted, meter, spread, text, widest, wrapped
+from sheetkeeper.tui.look import fitted, flowed, meter, spread, text, widest, wrapped
 from sheetkeeper.tui.panel import Row, line
 from sheetkeeper.tui.sheet_rows import Spot
 from sheetkeeper.words import label_of
@@ -44,21 +44,10 @@ def _draw(derived: Derived, now: int | None, labels: int, roomy: bool, width: in
     elif roomy:
         lines += [text((f"{amount:>4} {label}", "faint")) for amount, label in parts]
     else:
-        lines += _flowed([f"{amount} {label}" for amount, label in parts], width)
+        lines += flowed([text((f"{amount} {label}", "faint")) for amount, label in parts], width, ", ", 2)
     for part in derived.ignored[:8]:
         lines += wrapped(text((f"({part.label}: {part.ignored})", "faint")), width, 2, hanging=1)
     return lines
-
-
-def _flowed(parts: list[str], width: int) -> list[Text]:
-    """As many whole parts on each line as fit."""
-    lines: list[str] = []
-    for part in parts:
-        if lines and text(lines[-1], part).cell_len + 2 <= width:
-            lines[-1] += f", {part}"
-        else:
-            lines.append(f"  {part}")
-    return [text((each, "faint")) for each in lines]
 
 
 def _odds_rows(character: Character, *, spaced: bool) -> Iterator[Row]:
@@ -75,8 +64,8 @@ def _odds_rows(character: Character, *, spaced: bool) -> Iterator[Row]:
     names, labels = list(choice.choices)[:6], widest([subject.label for subject in subjects], 12)
 
     def across(first: Text, cells: list[Text], width: int) -> list[Text]:
-        each = max(5, min(9, (width - labels) // len(cells)))
-        return [text(fitted(first, labels), *(fitted(cell, each, right=True) for cell in cells))]
+        each = max(5, min(11, (width - labels) // len(cells)))
+        return [text(fitted(first, labels), *(text(" ", fitted(cell, each - 1, right=True)) for cell in cells))]
 
     try:
         checks = [[Check(character, subject, {choice.key: name}) for name in names] for subject in subjects]

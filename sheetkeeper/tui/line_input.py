@@ -6,6 +6,8 @@ from textual.widgets import Input
 
 from sheetkeeper.words import one_line
 
+_STRIDE = 32
+
 
 class _Visible(Highlighter):
     def highlight(self, text: Text) -> None:
@@ -16,6 +18,11 @@ class LineInput(Input):
     def __init__(self) -> None:
         super().__init__(highlighter=_Visible(), select_on_focus=False, compact=True)
         self.cursor_blink = False
+
+    @property
+    def content_width(self) -> int:
+        """In strides, because each change of it lays out the whole screen again, which would triple a key's echo."""
+        return (super().content_width // _STRIDE + 1) * _STRIDE
 
     @property
     def typed(self) -> str:

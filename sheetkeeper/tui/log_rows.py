@@ -8,7 +8,7 @@ from functools import partial
 from rich.text import Text
 
 from sheetkeeper.store.log import Entry
-from sheetkeeper.tui.look import Piece, text, wrapped
+from sheetkeeper.tui.look import Piece, flowed, text
 from sheetkeeper.tui.panel import Row
 from sheetkeeper.words import percent
 
@@ -36,8 +36,7 @@ def _draw(entry: Entry, today: str, width: int) -> list[Text]:
     more = [text(entry.text[:400]), *(text((f"! {notice[:400]}", "notice")) for notice in entry.notices[:5])]
     if entry.total is None:
         cells[2], more = text(what, ": " if entry.kind == "action" else " ", more[0]), []
-    lines = wrapped(text("  ").join(cell for cell in cells if cell), width, hanging=7)
-    return lines + [line for each in more if each for line in wrapped(each, width, 7)]
+    return flowed([*cells, *more], width, "  ", hanging=7)
 
 
 def _roll(entry: Entry, *, with_notation: bool) -> Text:
@@ -51,6 +50,6 @@ def _outcome(entry: Entry) -> Text:
     if not entry.outcome:
         return text()
     found = re.fullmatch(r"(~?)(\d{1,2000}(?:/[1-9]\d{0,2000})?)", entry.chance)
-    chance = f" {found[1]}{percent(Fraction(found[2]))}" if found else ""
+    chance = f" · odds {found[1]}{percent(Fraction(found[2]))}" if found else ""
     verdict = (f"✓ {entry.outcome}", "good") if entry.success else (f"✗ {entry.outcome}", "bad")
     return text(verdict, (chance, "faint"))

@@ -1,5 +1,7 @@
 """Colours, and the one way that text gets onto the screen."""
 
+from collections.abc import Iterable
+
 from rich.cells import cell_len
 from rich.console import Console
 from rich.text import Text
@@ -97,6 +99,17 @@ def wrapped(line: Text, width: int, indent: int = 0, *, hanging: int = 0) -> lis
     rest = rest[len(rest) - len(rest.plain.lstrip()) :]
     more = list(rest.wrap(_MEASURER, max(4, room - hanging))) if rest else []
     return [text(" " * indent, first), *(text(" " * (indent + hanging), each) for each in more)]
+
+
+def flowed(cells: Iterable[Text], width: int, gap: str, indent: int = 0, *, hanging: int = 0) -> list[Text]:
+    """As many whole cells on each line as fit."""
+    lines: list[Text] = []
+    for cell in filter(None, cells):
+        if lines and lines[-1].cell_len + len(gap) + cell.cell_len <= width:
+            lines[-1] = text(lines[-1], (gap, "faint"), cell)
+        else:
+            lines += wrapped(cell, width, indent + hanging * bool(lines))
+    return lines
 
 
 def prose(words: str, width: int, indent: int = 0, style: str = "", most: int | None = None) -> list[Text]:

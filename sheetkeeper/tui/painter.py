@@ -5,6 +5,7 @@ from functools import partial
 from rich.text import Text
 
 from sheetkeeper.engine.edits import KeyPath
+from sheetkeeper.play.fight import Seat
 from sheetkeeper.store.campaign import Sheet
 from sheetkeeper.tui.bars import KeyBar, StatusLine, TitleBar
 from sheetkeeper.tui.derived_rows import derived_rows
@@ -141,11 +142,12 @@ class Painter:
         desk, key = self._desk, self._desk.keymap.key
         if desk.active is desk.log:
             return f"{key('copy')} copies · {key('apply')} applies · {key('search')} searches · tab goes back"
+        if isinstance(seat := desk.main.item, Seat) and len(remark := seat.problem or seat.combatant.note) > 10:
+            return remark  # It may not fit in its column.
         if desk.view.at_table:
-            turn = f"{key('round')} next round · {key('sort')} sort · {key('note')} note"
-            return (
-                f"{key('mark')} mark · {key('second')} {desk.action_label(1).lower()} · {key('actions')} more · {turn}"
-            )
+            labels = {"mark": "mark", "second": desk.action_label(1).lower(), "actions": "more", "round": "next round"}
+            labels |= {"sort": "sort", "note": "note", "leave": "out"}
+            return " · ".join(f"{key(name)} {label}" for name, label in labels.items() if label and desk.view.seats)
         return self._spot_hint(desk.view.sheet, desk.spot) if desk.view.sheet and desk.spot else ""
 
     def _spot_hint(self, sheet: Sheet, spot: Spot) -> str:

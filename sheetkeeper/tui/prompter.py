@@ -12,6 +12,7 @@ if TYPE_CHECKING:
     from sheetkeeper.tui.dialog_box import DialogBox
 
 _ROWS = {"up": -1, "down": 1}
+_ENDS = {"home": -1, "end": 1}
 _PAGES = {"pageup": -1, "pagedown": 1}
 
 
@@ -74,6 +75,8 @@ class Prompter:
             box.choices.move(_ROWS[key])
         elif key in _PAGES and not dialog.prose:
             box.choices.page(_PAGES[key])
+        elif key in _ENDS and dialog.text is None:
+            box.choices.jump(_ENDS[key])
         else:
             await box.press(key)
 

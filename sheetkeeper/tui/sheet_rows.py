@@ -15,7 +15,7 @@ from sheetkeeper.engine.subjects import Subject, entry_subject, stat_subject
 from sheetkeeper.engine.values import Unusable
 from sheetkeeper.errors import EXPECTED
 from sheetkeeper.play.editing import text_at
-from sheetkeeper.tui.look import fitted, prose, spread, text, wrapped
+from sheetkeeper.tui.look import fitted, prose, spread, text, widest, wrapped
 from sheetkeeper.tui.panel import Row
 from sheetkeeper.words import label_of
 
@@ -61,11 +61,16 @@ class SheetRows:
         self._has_draft = has_draft
         self._prose_lines = prose_lines
         self._unplaced = {problem.path: problem for problem in character.problems}
+        names = [str(entry["name"]) for field in character.system.lists for entry in character.entries(field.key)[:50]]
+        self._labels = max(LABEL_WIDTH, widest(names, LABEL_WIDTH + 3) + 2)
         self._seen: dict[Hashable, int] = {}
 
     def rows(self) -> list[Row]:
         character, fields = self._character, self._character.system.sheet.fields
-        rows = [row for key, field in fields.items() if key not in ("system", "format") for row in self._section(field)]
+        # Short values go first, where they do not seem to belong to the section above them.
+        shown = [field for key, field in fields.items() if key not in ("system", "format")]
+        shown.sort(key=lambda field: field.is_table or field.kind in ("list", "prose"))
+        rows = [row for field in shown for row in self._section(field)]
         if own := [self._value(path) for path, _ in character.own()]:
             rows += [_title("Your own keys"), *own]
         stray = [self._problem(problem) for problem in self._unplaced.values()]
@@ -124,7 +129,7 @@ class SheetRows:
         else:
             label, name = table.label, values["name"] if isinstance(values.get("name"), str) else ""
         left = text(("▾ " if is_open else "› ", "faint"), label)
-        left = text(fitted(left, max(LABEL_WIDTH, left.cell_len)), " ", f"{name} " if name else "")
+        left = text(fitted(left, max(self._labels, left.cell_len)), " ", f"{name} " if name else "")
         return [spread(text(left, (" · ".join(traits), "faint")), self._chance(path), width)]
 
     def _value(self, path: KeyPath, indent: int = 0) -> Row:
@@ -139,8 +144,9 @@ class SheetRows:
         own_steps = path[2 if indent and isinstance(path[1], int) else 1 if indent or path[0] == "bio" else 0 :]
         name = field.label if field else label_of(" ".join(str(s + 1) if isinstance(s, int) else s for s in own_steps))
         label = text(" " * indent, name, (" ✎ draft", "notice") if self._has_draft(path) else "")
-        label = text(fitted(label, max(LABEL_WIDTH, label.cell_len)), " ")
+        label = text(fitted(label, max(self._labels, label.cell_len)), " ")
         if "\n" in value or label.cell_len + text(value[:width]).cell_len > width:
+            label.stylize("bold")
             lines = [label, *prose(value, min(width, READABLE_WIDTH), indent + 2, most=self._prose_lines)]
         else:
             shown = self._shown(field, path, value) if field else text(value)
@@ -152,7 +158,13 @@ class SheetRows:
 
     def _shown(self, field: Field, path: KeyPath, value: str) -> Text:
         character, number = self._character, self._character.value(path)
-        if path in character.system.stats.values() and field.max and field.max <= MOST_PIPS and (field.min or 0) >= 0:
+        if (
+            path in character.system.stats.values()
+            and field.max
+            and field.max <= MOST_PIPS
+            and (field.min or 0) >= 0
+            and not field.rungs
+        ):
             filled = number if isinstance(number, int) else 0
             return text(("●" * filled, "accent"), ("○" * (field.max - filled), "faint"), "  ", value)
         if field.kind == "pool" and field.key in character.current:

@@ -5,7 +5,10 @@ from functools import partial
 
 from rich.text import Text
 
+from sheetkeeper.engine.character import Character
+from sheetkeeper.engine.edits import KeyPath
 from sheetkeeper.engine.system import System
+from sheetkeeper.play.editing import text_at
 from sheetkeeper.play.fight import Seat
 from sheetkeeper.store.encounter import Ref
 from sheetkeeper.tui.look import fitted, meter, text, widest
@@ -13,12 +16,11 @@ from sheetkeeper.tui.panel import Row
 from sheetkeeper.words import label_of
 
 _MARKS = 4  # The cells before a name.
-_LEAST_NOTE = 12
+_LEAST_NOTE = 16
 
 
 def column_label(system: System, column: str) -> str:
-    rule, path = system.derived.get(column), system.stats.get(column, tuple(column.split(".")))
-    field = rule.field if rule else system.field_at(path)
+    field = system.derived[column].field if column in system.derived else system.field_at(_path(system, column))
     return field.label if field else label_of(column)
 
 
@@ -28,6 +30,12 @@ class TableRows:
         self._marked = marked
         self._names = max(8, widest([seat.name for seat in seats], 24))
         self._first = next((seat.sheet.character.system for seat in seats if seat.sheet), None)
+        self._columns: dict[str, list[int]] = {}  # The width of each, for each game.
+        for character in (seat.sheet.character for seat in seats if seat.sheet):
+            system = character.system
+            least = self._columns.get(system.name) or [len(column_label(system, key)) + 1 for key in system.columns]
+            needed = [widest([_cell(character, key)], 14) + 1 for key in system.columns]
+            self._columns[system.name] = list(map(max, least, needed))
 
     def heading(self, width: int) -> list[Text]:
         return self._heading(self._first, width) if self._first else []
@@ -44,7 +52,7 @@ class TableRows:
 
     def _widths(self, system: System, width: int) -> tuple[int, list[int], int]:
         """For the name, for each column, and for the bar of the first pool, which gets what is left over."""
-        columns = [max(len(column_label(system, key)), 5 if _is_pool(system, key) else 2) + 1 for key in system.columns]
+        columns = self._columns[system.name]
         free = width - _MARKS - sum(columns) - _LEAST_NOTE
         names = max(8, min(self._names, free))
         pooled = system.columns and _is_pool(system, system.columns[0])
@@ -66,14 +74,11 @@ class TableRows:
             return [text(marks, fitted(name, self._names), "  ", (f"✗ {seat.problem}", "bad"))]
         system = character.system
         names, columns, bar = self._widths(system, width)
-        cells, picture = [], text()
-        for key, each in zip(system.columns, columns, strict=True):
-            number = seat.number(key)
-            maximum = character.derived[key].value if key in character.current else None
-            cell = "?" if number is None else str(number) if maximum is None else f"{number}/{maximum}"
-            cells.append(fitted(text(" ", cell), max(each, len(cell) + 1), right=True))
-            if bar and key == system.columns[0] and number is not None and maximum is not None:
-                picture = text(" ", meter(number, maximum, bar - 1))
+        widths = zip(system.columns, columns, strict=True)
+        cells = [text(" ", fitted(text(_cell(character, key)), each - 1, right=True)) for key, each in widths]
+        pool, picture = system.columns[0] if bar else "", text()
+        if pool in character.current:
+            picture = text(" ", meter(character.current[pool], character.derived[pool].value or 0, bar - 1))
         states = "".join(f"{state.upper()} " for state in character.states)
         remark = text((f"✗ {seat.problem}", "bad")) if seat.problem else text(combatant.note)
         return [
@@ -83,3 +88,16 @@ class TableRows:
 
 def _is_pool(system: System, key: str) -> bool:
     return key in system.derived and bool(system.derived[key].pool)
+
+
+def _path(system: System, column: str) -> KeyPath:
+    return system.stats.get(column, tuple(column.split(".")))
+
+
+def _cell(character: Character, column: str) -> str:
+    if column not in character.derived:
+        return text_at(character, _path(character.system, column))
+    value = character.derived[column].value
+    return (
+        "?" if value is None else f"{character.current[column]}/{value}" if column in character.current else str(value)
+    )

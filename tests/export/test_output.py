@@ -66,3 +66,10 @@ def test_places_that_cannot_be_written(tmp_path):
     with pytest.raises(PermissionError, match="read-only"):
         write_export(tmp_path / "kept.md", "export")
     assert [(path.name, path.read_text()) for path in tmp_path.iterdir()] == [("kept.md", "old")]
+
+
+def test_an_export_never_replaces_its_template(party, run):
+    template = party / "layout.md"
+    template.write_text("mine")
+    assert run("export", "wren", "--template", template, "-o", template).status == 1
+    assert template.read_text() == "mine"

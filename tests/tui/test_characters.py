@@ -3,8 +3,7 @@
 import pytest
 
 from sheetkeeper.tui.actions import ACTIONS
-
-ENTER, ESCAPE = "<enter>", "<escape>"
+from tests.tui.scenes import ENTER, ESCAPE
 
 
 async def test_a_first_run_offers_the_samples(folder, launch):

@@ -2,7 +2,7 @@
 
 import pytest
 
-ENTER, ESCAPE = "<enter>", "<escape>"
+from tests.tui.scenes import ENTER, ESCAPE
 
 
 def changed_lines(before, after):

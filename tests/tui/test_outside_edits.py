@@ -7,8 +7,7 @@ import sys
 import pytest
 
 from sheetkeeper.play import outside
-
-ENTER, ESCAPE = "<enter>", "<escape>"
+from tests.tui.scenes import ENTER, ESCAPE
 
 
 def rewrite(path, old, new):

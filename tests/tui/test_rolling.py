@@ -1,6 +1,6 @@
 """Checks, dice, the log, and getting a roll into a post."""
 
-ENTER, ESCAPE = "<enter>", "<escape>"
+from tests.tui.scenes import ENTER, ESCAPE
 
 
 async def test_a_hard_check_shows_its_odds_and_is_there_next_launch(party, launch):
@@ -12,7 +12,7 @@ async def test_a_hard_check_shows_its_odds_and_is_there_next_launch(party, launc
         (entry,) = app.log
         assert (entry["character"], entry["total"], entry["chance"]) == ("Vesper Kade", 9, "139/216")
     async with launch() as app:
-        assert "Muscle (hard) [2, 5d, 4]+3 = 9 ✓ success 64%" in app.line("20:14")
+        assert "Muscle (hard) [2, 5d, 4]+3 = 9 ✓ success · odds 64%" in app.line("20:14")
 
 
 async def test_the_odds_follow_a_typed_modifier(party, launch):

@@ -1,12 +1,7 @@
 """An evening at the table."""
 
-ENTER, ESCAPE = "<enter>", "<escape>"
-SEAT_TEN = [
-    "t",
-    "n",
-    *(key for name in ("wren", "odo", "iso", "tam", "bandit 4", "2 mire") for key in (name, ENTER)),
-    ESCAPE,
-]
+from tests.tui.scenes import ENTER, ESCAPE, SEAT_TEN
+
 NAMES = ["Wren Ashdown", "Odo Marl", "Isolde Fenn", "Tam Quill", *(f"Bandit {n}" for n in (1, 2, 3, 4))]
 NAMES += ["Mire Hound 1", "Mire Hound 2"]
 

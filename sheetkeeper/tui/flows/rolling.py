@@ -1,16 +1,11 @@
-"""Checks, free dice, rerolls, and applying a hit."""
+"""Free dice, rerolls, and applying a hit."""
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from functools import partial
 from itertools import islice
 
-from rich.text import Text
-
 from sheetkeeper import dice
-from sheetkeeper.engine.checks import Check, target_option
-from sheetkeeper.engine.options import read_words
-from sheetkeeper.engine.subjects import Subject, subjects
 from sheetkeeper.errors import EXPECTED, Refusal, explain
 from sheetkeeper.export import chart
 from sheetkeeper.play import checking, fight, lookup, roster
@@ -21,64 +16,12 @@ from sheetkeeper.store.log import Entry
 from sheetkeeper.tui.desk import Desk
 from sheetkeeper.tui.dialog import Choice, Dialog, Key, menu, note
 from sheetkeeper.tui.flows.table import say_done
-from sheetkeeper.tui.look import fitted, spread, text
+from sheetkeeper.tui.look import text
 from sheetkeeper.tui.panel import Row
-from sheetkeeper.tui.sheet_rows import subject_at
-from sheetkeeper.words import fold
 
 PREVIEW_SECONDS = 0.15
 RECENT = 300  # How far back in the log to look for something to recall or apply.
 _FACES = re.compile(r"(?:^|\s)(?:faces)?=\s*([-+\d][-+\d,\s]*)$|(?:^|\s)(-?\d+(?:,\s?-?\d+)+)(?=\s|$)")
-
-Variant = tuple[Subject, list[str]]
-
-
-def check(desk: Desk) -> None:
-    """The highlighted stat or item, at each choice that its check offers; elsewhere, all that can be checked."""
-    sheet, spot = desk.sheet(), desk.spot
-    system = sheet.character.system
-    subject = subject_at(sheet.character, spot.path) if spot and spot.path else None
-    if not system.checks:
-        raise Refusal(f"{system.title} has no checks; {desk.keymap.key('dice')} rolls any dice")
-    rule = system.checks.get(subject.check if subject else "", system.checks[""])
-    choice = next((option for option in rule.options.values() if option.kind == "choice"), None) if subject else None
-    variants: list[Variant] = [(each, []) for each in ([subject] if subject else subjects(sheet.character))]
-    if subject and choice:
-        variants = [(subject, [f"{choice.key}={name}"]) for name in choice.choices]
-
-    def rows(typed: str) -> list[Row]:
-        words, given = _words(typed), variants
-        if choice and subject and _names_a_choice(sheet, subject, words, choice.key):
-            given = [(subject, [])]
-        return [
-            Row(partial(_draw, desk, sheet, each, more + words), (each, more), (each.label, *more))
-            for each, more in given
-        ]
-
-    def roll(typed: str, variant: Variant) -> None:
-        rest, how = _how(typed)
-        prepared = checking.prepare(desk.campaign, sheet, variant[0], variant[1] + rest.split())
-        (entry,) = checking.make_check(desk.session, prepared, how)
-        desk.last_checks[sheet.ref] = (variant[0].label, prepared.target.name if prepared.target else "")
-        _say_rolled(desk, sheet, entry)
-
-    aimed = bool(target_option(rule))
-    examples = ["+1"] * any(option.repeat for option in rule.options.values()) + ["a target"] * aimed
-    placeholder = "optional: " + " · ".join([*examples, "dice that you rolled, as 6,1", "# a note"])
-    dialog = Dialog(f"{sheet.name}: check", roll, rows, verb="Roll", placeholder=placeholder, steady=True)
-    dialog.lines = min(len(variants), 4 if desk.view.at_table else 10)
-    last, target = desk.last_checks.get(sheet.ref, ("", ""))
-    dialog.start = (subject.label, f"{choice.key}={choice.default}") if subject and choice else (last,)
-    if aimed:
-        dialog.keys = {key: Key(label, partial(_cycle, desk, sheet, dialog, by)) for key, label, by in _TARGET_KEYS}
-    if aimed and desk.view.at_table:
-        standing = _targets(desk, sheet)
-        marked = [seat.name for seat in desk.view.seats if seat.combatant.ref in desk.view.marked - {sheet.ref}]
-        dialog.text = dialog.saved = marked[0] if len(marked) == 1 else target if target in standing else ""
-    desk.ask(dialog)
-
-
-_TARGET_KEYS = [("tab", "Next target", 1), ("shift+tab", "", -1)]
 
 
 def free_dice(desk: Desk) -> None:
@@ -107,7 +50,7 @@ def free_dice(desk: Desk) -> None:
         return previews.get(notation) or next(reversed(previews.values()), [])
 
     def roll(typed: str, _: object) -> None:
-        notation, how = _how(typed, keyword_only=True)
+        notation, how = read_how(typed, keyword_only=True)
         desk.campaign.log.append([free_roll(desk.session.chance, notation, how, sheet)])
         desk.typed_dice.append(notation)
 
@@ -134,7 +77,7 @@ def reroll(desk: Desk, *, by_hand: bool = False) -> None:
 
     def roll(typed: str = "", _: object = None) -> None:
         how = How(dice.read_faces(typed) if typed.strip() else None)
-        _say_rolled(desk, sheet, checking.reroll(desk.session, sheet, how)[0])
+        say_rolled(desk, sheet, checking.reroll(desk.session, sheet, how)[0])
 
     if by_hand or check.dice == "entered":
         hint = "the faces that you rolled, or nothing to roll here"
@@ -158,7 +101,7 @@ def apply(desk: Desk) -> None:
     if checking.aim_of(entry):
         to(None)
     else:
-        names = _targets(desk, desk.campaign.sheet(Ref(entry.sheet, entry.copy)))
+        names = targets(desk, desk.campaign.sheet(Ref(entry.sheet, entry.copy)))
         desk.ask(menu("Apply to whom?", [Choice(name, partial(to, name)) for name in names]))
 
 
@@ -179,7 +122,7 @@ def search(desk: Desk) -> None:
     desk.ask(Dialog("Find a roll", done, rows, before, "Browse", hint, saved=before, cancel=cancel, at_top=True))
 
 
-def _how(typed: str, *, keyword_only: bool = False) -> tuple[str, How]:
+def read_how(typed: str, *, keyword_only: bool = False) -> tuple[str, How]:
     """Take entered dice and a note off the end of a prompt's text."""
     rest, _, remark = typed.partition("#")
     found = _FACES.search(rest.rstrip()) if "faces" in rest or not keyword_only else None
@@ -187,53 +130,31 @@ def _how(typed: str, *, keyword_only: bool = False) -> tuple[str, How]:
     return (rest.replace(found[0], " ") if found else rest).strip(), How(faces, note=remark.strip())
 
 
-def _words(typed: str) -> list[str]:
-    return _FACES.sub(" ", typed.partition("#")[0].rstrip()).split()
+def without_how(typed: str) -> str:
+    """As `read_how`, for text that is still being typed."""
+    return _FACES.sub(" ", typed.partition("#")[0].rstrip())
 
 
-def _names_a_choice(sheet: Sheet, subject: Subject, words: Sequence[str], key: str) -> bool:
-    try:
-        return key in read_words(sheet.character.system.checks[subject.check].options, words)
-    except Refusal:
-        return False
-
-
-def _draw(desk: Desk, sheet: Sheet, subject: Subject, words: list[str], width: int) -> list[Text]:
-    try:
-        _, check, target = checking.prepare(desk.campaign, sheet, subject, words)
-        label = text((check.label, "bold"), f" → {target.name}" if target else "")
-        line = text(fitted(label, max(24, label.cell_len)), "  ", (check.notation, "faint"))
-        return [spread(line, _chances(check), width), *(text((f"  ! {each}", "notice")) for each in check.notices)]
-    except EXPECTED as error:
-        return [text((subject.label, "bold"), "  ", (explain(error), "bad"))]
-
-
-def _chances(check: Check) -> Text:
-    chances = check.chances if len(check.chances) > 2 else [pair for pair in check.chances if pair[0].success]
-    return text(" · ").join(text((check.percent(chance), "head"), f" {outcome.name}") for outcome, chance in chances)
-
-
-def _targets(desk: Desk, sheet: Sheet) -> list[str]:
+def targets(desk: Desk, sheet: Sheet) -> list[str]:
     """Those in the fight who still stand, the other side first; without a fight, the folder's other characters."""
+    game = desk.campaign.system(sheet.character.system.name)
     seats = [seat for seat in fight.seats(desk.campaign) if seat.sheet and seat.combatant.ref != sheet.ref]
     seats.sort(key=lambda seat: bool(seat.combatant.ref.copy) == bool(sheet.ref.copy))
     if seats:
-        return [seat.name for seat in seats if seat.sheet and not seat.sheet.character.states]
+        return [
+            seat.name
+            for seat in seats
+            if seat.sheet and not seat.sheet.character.states and seat.sheet.character.system is game
+        ]
     others = (each.sheet for each in roster.everyone(desk.campaign) if each.file != sheet.ref.file)
-    return [other.name for other in others if other and other.character.system.name == sheet.character.system.name]
-
-
-def _cycle(desk: Desk, sheet: Sheet, dialog: Dialog, by: int, _: object) -> None:
-    names, typed = ["", *_targets(desk, sheet)], dialog.text or ""
-    now = max((name for name in names if fold(typed).startswith(fold(name))), key=len)
-    dialog.text = f"{names[(names.index(now) + by) % len(names)]} {typed[len(now) :].lstrip()}".lstrip()
+    return [other.name for other in others if other and other.character.system is game]
 
 
 def _latest(desk: Desk, wanted: Callable[[Entry], bool]) -> Entry | None:
     return next(filter(wanted, islice(desk.campaign.log.newest_first(), RECENT)), None)
 
 
-def _say_rolled(desk: Desk, sheet: Sheet, entry: Entry) -> None:
+def say_rolled(desk: Desk, sheet: Sheet, entry: Entry) -> None:
     key, rule = desk.keymap.key, sheet.character.system.checks.get(str(entry.replay.get("check")))
     offers = [f"{key('apply')} applies it" + (f" to {entry.target}" if entry.target else "")] * bool(
         checking.effect_of(entry)

@@ -6,6 +6,7 @@ from functools import partial
 
 from rich.text import Text
 
+from sheetkeeper.engine.options import describe
 from sheetkeeper.engine.system import ActionRule
 from sheetkeeper.errors import EXPECTED, Refusal, explain
 from sheetkeeper.play import acting, editing, fight
@@ -77,14 +78,13 @@ def act(desk: Desk, rule: ActionRule) -> None:
         names = [(character.entry_name(key, index), " · ".join(character.traits(key, index))) for index in range(count)]
         desk.ask(menu(title, [Choice(name, partial(do, [f"{options[0].key}={name}"]), about) for name, about in names]))
     else:
-        wanted = [each.label + (f" ({each.default})" if each.default not in (None, "") else "") for each in options]
         desk.ask(
             Dialog(
                 title,
                 lambda typed, _: do(typed.split()),
                 lambda typed: [Row(partial(draw, sheet, typed)) for sheet in sheets],
                 verb=rule.label,
-                placeholder=", ".join(wanted),
+                placeholder=" · ".join(map(describe, options)),
             )
         )
 

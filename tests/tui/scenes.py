@@ -1,0 +1,51 @@
+"""Each screen of the app, as the keys that lead to it. The snapshots and the screenshots are both taken of these."""
+
+from typing import NamedTuple
+
+ENTER, ESCAPE = "<enter>", "<escape>"
+SEAT_TEN = [
+    "t",
+    "n",
+    "wren",
+    ENTER,
+    "odo",
+    ENTER,
+    "iso",
+    ENTER,
+    "tam",
+    ENTER,
+    "bandit 4",
+    ENTER,
+    "2 mire",
+    ENTER,
+    ESCAPE,
+]
+_SOME_CHECKS = ["r", "# the toll bridge", ENTER, "jj", "r", "-1", ENTER, "f", "kk"]
+_SOME_FORUM_CHECKS = ["r", "hard # Pier Nine", ENTER, "jj", "r", "# the manifest", ENTER]
+_A_ROUND = ["r", "b1", ENTER, "a", " ", "jjjj", "x13", ENTER, "jjj", "i", "on the roof", ENTER, "<home>", "j"]
+
+
+class Scene(NamedTuple):
+    file: str
+    keys: list[str]
+
+
+SCENES = {
+    "basic-sheet": Scene("wren.toml", _SOME_CHECKS),
+    "basic-item": Scene("wren.toml", ["j" * 8, ENTER, "j" * 9, ENTER]),
+    "basic-check": Scene("wren.toml", ["j" * 8, "r", "-1 bandit"]),
+    "basic-table": Scene("wren.toml", [*SEAT_TEN, *_A_ROUND]),
+    "basic-damage": Scene("wren.toml", [*SEAT_TEN, "jmjjmm", "x9"]),
+    "basic-help": Scene("wren.toml", ["?", "<end>"]),
+    "basic-light": Scene("isolde.toml", ["T", *_SOME_CHECKS]),
+    "basic-problems": Scene("bad-typos.toml", []),
+    "mgs-sheet": Scene("vesper.toml", _SOME_FORUM_CHECKS),
+    "mgs-check": Scene("vesper.toml", ["r", "<up>"]),
+    "mgs-bio": Scene("vesper.toml", ["<end>", "kk"]),
+    "mgs-prose": Scene("vesper.toml", ["<end>", "kk", ENTER]),
+    "mgs-table": Scene("vesper.toml", ["t", "n", "ves", ENTER, "lark", ENTER, "wren", ENTER, ESCAPE]),
+    "mgs-help": Scene("vesper.toml", ["?"]),
+    "dice": Scene("vesper.toml", ["d", "4d6kh3"]),
+    "characters": Scene("vesper.toml", ["c"]),
+    "palette": Scene("wren.toml", ["<ctrl+p>", "re"]),
+}

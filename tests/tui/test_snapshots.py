@@ -1,0 +1,18 @@
+"""After a change that is meant, run `pytest --snapshot-update` and look at each picture that changed."""
+
+import shutil
+
+import pytest
+
+from tests.conftest import FIXTURES
+from tests.tui.driving import Driver, make_app
+from tests.tui.scenes import SCENES
+
+
+@pytest.mark.parametrize("size", [(80, 24), (120, 40)], ids=["80x24", "120x40"])
+@pytest.mark.parametrize("scene", SCENES)
+def test_screen(party, snap_compare, scene, size):
+    file, keys = SCENES[scene]
+    if not (party / file).exists():
+        shutil.copy(FIXTURES / "sheets" / file, party)
+    assert snap_compare(make_app(party, file), terminal_size=size, run_before=lambda pilot: Driver(pilot).press(*keys))
