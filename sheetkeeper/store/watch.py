@@ -17,16 +17,26 @@ class Watch:
         self._everything = False
         self._shown: object = None
         self._last: object = None
+        self._looks = 0
+        self._stamps: object = None
 
     def showing(self, files: Iterable[str], *, everything: bool = False) -> None:
         """Call this before reading the sheets to show, so that a change in between is still noticed."""
         self._files, self._everything = sorted(set(files)), everything
+        self._looks = 0
         self._shown = self._last = self._look()
 
     def changed(self) -> bool:
         """Only after two equal looks: while an editor saves, its file is briefly empty or missing."""
         before, self._last = self._last, self._look()
         return self._last == before != self._shown
+
+    def _listing(self) -> object:
+        """Renewed at every other look, which keeps an idle app under 1% of a core among hundreds of sheets."""
+        folder, self._looks = self._campaign.folder, self._looks + 1
+        if self._looks % 2:
+            self._stamps = [(name, _stamp(f"{folder}/{name}")) for name in toml_names(folder)]
+        return self._stamps
 
     def _look(self) -> object:
         folder = self._campaign.folder
@@ -37,8 +47,7 @@ class Watch:
                 ENCOUNTER,
                 *(f"{SYSTEMS}/{name}" for name in toml_names(folder / SYSTEMS)),
             ]
-            listing = [(name, _stamp(f"{folder}/{name}")) for name in toml_names(folder)] if self._everything else None
-            return listing, [(name, read_bytes(folder / name)) for name in names]
+            return self._listing() if self._everything else None, [(name, read_bytes(folder / name)) for name in names]
         except OSError as error:
             return str(error)
 

@@ -80,8 +80,8 @@ class Driver:
         raise AssertionError(f"no row holds {label}:\n{self.screen}")
 
     async def notice(self):
-        """Give the app the two looks at its files that it needs."""
-        for _ in range(2):
+        """Give the app the few looks at its files that it needs."""
+        for _ in range(3):
             self.app.call_later(self.app.poll)
         await self.settle()
 
