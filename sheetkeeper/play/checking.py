@@ -148,8 +148,16 @@ def _rolled(session: Session, prepared: Prepared, how: How) -> Entry:
     source = session.chance.source(how)
     roll = dice.roll(check.notation, source=source)
     outcome = check.outcome(roll.total, roll.faces)
-    amounts = check.amounts(outcome.then, source, roll.total) if outcome.then else None
-    source.finish()
+    try:
+        amounts = check.amounts(outcome.then, source, roll.total) if outcome.then else None
+        source.finish()
+    except dice.DiceError as error:
+        if not any(each.then for each in check.rule.outcomes):
+            raise
+        leads = (
+            f"leads to {sheet.character.system.actions[outcome.then.action].label}" if outcome.then else "ends there"
+        )
+        raise Refusal(f"{roll.total} ({outcome.name}) {leads}: {error}") from None
     subject = check.subject
     entry = with_roll(session.entry("check", sheet), roll, source, how)._replace(
         what=check.label,

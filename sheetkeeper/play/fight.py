@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from typing import NamedTuple
 
 from sheetkeeper.engine.edits import ABSENT, Edit, Put, Reorder, moved, names_in, value_at
@@ -50,6 +51,15 @@ def seats(campaign: Campaign) -> list[Seat]:
         except FileError as error:
             found.append(Seat(combatant, None, error.brief))
     return found
+
+
+def is_monster(campaign: Campaign, file: str) -> bool:
+    """Whether a sheet is likelier to be wanted as a copy: it has had copies, or its first pool is set by hand."""
+    with suppress(FileError):
+        character = campaign.sheet(Ref(file)).character
+        by_hand = any(character.derived[pool].by_hand for pool in list(character.current)[:1])
+        return by_hand or file in campaign.encounter().numbered
+    return False
 
 
 def join(session: Session, file: str, copies: int = 0) -> str:
@@ -126,7 +136,7 @@ def next_round(session: Session) -> str:
 
 def end(session: Session) -> str:
     """Copies go with the fight. Characters keep their wounds."""
-    with session.step("ended the fight") as step:
+    with session.step("the fight is over") as step:
         path = session.campaign.encounter().document.path
         step.files.write(path, read_bytes(path), None)
     return step.label

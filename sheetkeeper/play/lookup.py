@@ -47,8 +47,8 @@ def find(campaign: Campaign, typed: str) -> Ref:
     if short := _by_initial_and_number(campaign, wanted):
         return short
     near = closest(typed, [file[:-5] for file in files])
-    hint = f"did you mean {near}?" if near else "the list command shows who is there"
-    raise NoSuchCharacter(f"there is no character {quoted(typed)} in {campaign.folder}; {hint}")
+    hint = f"; did you mean {near}?" if near else ""
+    raise NoSuchCharacter(f"there is no character {quoted(typed)} in {campaign.folder}{hint}")
 
 
 def find_target(campaign: Campaign, typed: str) -> Sheet:
@@ -84,8 +84,8 @@ def _copies(campaign: Campaign) -> list[Ref]:
 def _by_initial_and_number(campaign: Campaign, wanted: str) -> Ref | None:
     """`b2` for Bandit 2."""
     letters = wanted.rstrip("0123456789")
-    copies = _copies(campaign)
     start, number = letters.strip(), wanted[len(letters) :]
+    copies = [combatant.ref for combatant in campaign.encounter().combatants] if number else []
     found = [ref for ref in copies if fold(ref.copy).startswith(start) and ref.copy.endswith(f" {number}")]
     if start and len(found) > 1:
         raise _ambiguous(wanted, (ref.copy for ref in found))

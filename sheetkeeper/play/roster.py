@@ -17,7 +17,7 @@ from sheetkeeper.store.blank_sheet import blank_sheet, free_file_name
 from sheetkeeper.store.campaign import Campaign, NotASheet, Sheet
 from sheetkeeper.store.document import Document, FileError, TooNew
 from sheetkeeper.store.encounter import Ref
-from sheetkeeper.store.files import read_bytes
+from sheetkeeper.store.files import changed_at, read_bytes
 from sheetkeeper.store.folders import CAMPAIGN, ENCOUNTER, toml_names
 from sheetkeeper.words import fold, matching
 
@@ -50,6 +50,12 @@ def listed(campaign: Campaign, file: str) -> Listed | None:
 
 def everyone(campaign: Campaign) -> Iterator[Listed]:
     return filter(None, (listed(campaign, file) for file in campaign.sheet_files()))
+
+
+def newest(campaign: Campaign) -> str | None:
+    """The sheet that was changed last."""
+    files = sorted(campaign.sheet_files(), key=lambda file: (changed_at(campaign.folder / file), file), reverse=True)
+    return next((file for file in files if listed(campaign, file)), None)
 
 
 def create(

@@ -71,7 +71,8 @@ class Session:
         with saving(self.campaign) as files:
             step = Step(self.campaign, files, label)
             yield step
-        if files.changes:
+        # A hit that did no harm is a step too: otherwise its undo would take back the hit before.
+        if files.changes or any(entry.kind == "action" for entry in files.entries):
             self._undo.append(_Done(step.label, files.changes, files.entries))
             self._redo.clear()
 

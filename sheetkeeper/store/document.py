@@ -34,7 +34,7 @@ _CAUSES = [
     (r"^[^\"'#]*=\s*(?i:true|false|yes|no)\s*(#|$)", "write true or false, in lower case"),
     (r"^[^\"'#]*=\s*0\d+\s*(#|$)", "a number cannot start with 0; remove it"),
     (r"^[^\"'#]*=\s*[−–]\d", "this is a dash; type a plain minus (-)"),
-    (r"^[^\"'#\[{]*=\s*[^\s\"'\[{]", 'text needs quotes, like name = "Lark"'),
+    (r"^[^\"'#\[{=]*=\s*[^\s\"'\[{=]", 'text needs quotes, like name = "Lark"'),
     (r'^[^"#]*"[^"]*$', 'the closing quote is missing; text on several lines goes between """ and """'),
     (r'^[^"#]*=\s*"(?!"")[^"]*"[^#]*"', 'a quote inside text needs a backslash (\\"), or put """ around the text'),
 ]

@@ -29,6 +29,14 @@ def read_bytes(path: Path) -> bytes | None:
         return None
 
 
+def changed_at(path: Path) -> int:
+    """In whole seconds, so that files that were copied together count as equally new."""
+    try:
+        return int(path.stat().st_mtime)
+    except OSError:
+        return 0
+
+
 def write_target(path: Path) -> Path:
     """The real file behind `path`, once it is clear that it may be written."""
     target = Path(os.path.realpath(path))

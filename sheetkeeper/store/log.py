@@ -50,10 +50,6 @@ class Entry(NamedTuple):
         stated = {key: value for key, value in self._asdict().items() if key != "report" and (value or value == 0)}
         return stated | dict(self.report)
 
-    @property
-    def searched(self) -> str:
-        return _searched(self._asdict())
-
 
 _SHAPES: dict[str, Any] = {"faces": [int], "notices": [str], "steps": [str], "total": int | float, "success": bool}
 _SHAPES |= {"replay": dict, "report": ()}
@@ -82,39 +78,27 @@ class Log:
         except OSError as error:
             raise OSError(error.errno, error.strerror, error.filename or str(self.path)) from None
 
-    def newest_first(
-        self, *, who: str = "", text: str = "", since: int = 0, until: int | None = None
-    ) -> Iterator[Entry]:
-        """Entries between two byte offsets that hold each word of `text`.
+    def newest_first(self, *, who: str = "", text: str = "", until: int | None = None) -> Iterator[Entry]:
+        """Entries before the byte offset `until` that hold each word of `text`.
 
         `who` is a sheet's file stem, or the start of any word of a name; but Bandit 1 is not Bandit 10.
         """
         who, words = who.lower().strip(), text.lower().split()
         named = re.compile(rf"(?<!\w){re.escape(who)}{'(?![0-9])' * who[-1:].isdigit()}").search
-        for data in self._objects([who, *words], since, until):
+        for data in self._objects([who, *words], until):
             name, file = (str(data.get(key, "")).lower() for key in ("character", "sheet"))
             theirs = not who or named(name) or who == file[:-5]
             if theirs and (not words or all(map(_searched(data).__contains__, words))) and (entry := _entry(data)):
                 yield entry
 
-    def holding(self, *texts: str, since: int = 0, until: int | None = None) -> Iterator[Entry]:
+    def holding(self, *texts: str) -> Iterator[Entry]:
         """Newest first, at least every entry whose values hold all of `texts`."""
-        return filter(None, map(_entry, self._objects(texts, since, until)))
+        return filter(None, map(_entry, self._objects(texts, None)))
 
-    def whole_size(self) -> int:
-        """The size up to the last line end: another process may be in the middle of a line."""
-        if not (size := self.size()):
-            return 0
-        with self.path.open("rb") as file:
-            start = file.seek(max(0, size - _BLOCK))
-            tail = file.read(size - start)
-        last = tail.rpartition(b"\n")[2]
-        return size if not last or _object(last) else size - len(last)
-
-    def _objects(self, texts: Iterable[str], since: int, until: int | None) -> Iterator[dict[str, Any]]:
+    def _objects(self, texts: Iterable[str], until: int | None) -> Iterator[dict[str, Any]]:
         """Those that could hold `texts`, newest first. Looking at the raw bytes is far quicker than parsing them."""
         finders = [_pattern(text).search for text in texts if text]
-        for block in self._blocks(since, until):
+        for block in self._blocks(until):
             lowered = block.lower()
             if all(find(lowered) for find in finders):
                 lines = list(zip(lowered.split(b"\n"), block.split(b"\n"), strict=True))
@@ -122,18 +106,18 @@ class Log:
                     lines = [pair for pair in lines if find(pair[0])]
                 yield from filter(None, (_object(line) for _, line in reversed(lines)))
 
-    def _blocks(self, since: int, until: int | None) -> Iterator[bytes]:
+    def _blocks(self, until: int | None) -> Iterator[bytes]:
         """Runs of whole lines, last first. The file is not held open in between."""
         end, carried = self.size() if until is None else until, [b""]
-        while end > since:
-            start = max(since, end - _BLOCK)
+        while end > 0:
+            start = max(0, end - _BLOCK)
             try:
                 with self.path.open("rb") as file:
                     file.seek(start)
                     chunk = file.read(end - start)
             except FileNotFoundError:
                 return
-            head, found, tail = (b"", b"\n", chunk) if start == since else chunk.partition(b"\n")
+            head, found, tail = (b"", b"\n", chunk) if start == 0 else chunk.partition(b"\n")
             if found:
                 yield b"".join([tail, *reversed(carried)])
                 carried = []

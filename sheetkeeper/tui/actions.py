@@ -3,7 +3,7 @@
 from functools import partial
 
 from sheetkeeper.tui.desk import Desk
-from sheetkeeper.tui.flows import characters, check_prompt, editing, menus, rolling, sharing, table
+from sheetkeeper.tui.flows import acts, characters, check_prompt, editing, menus, rolling, sharing, table
 from sheetkeeper.tui.keys import BOTH, SHEET, TABLE, Action
 
 
@@ -43,9 +43,9 @@ ACTIONS = [
     Action("apply", "a", "Apply the last hit", rolling.apply),
     Action("reroll", "f", "Reroll", rolling.reroll),
     Action("reroll_by_hand", "F", "Reroll with real dice", partial(rolling.reroll, by_hand=True)),
-    Action("first", "x", "The game's first action", partial(table.act_by_number, number=0)),
-    Action("second", "h", "The game's second action", partial(table.act_by_number, number=1)),
-    Action("actions", "o", "All the game's actions", table.choose_action),
+    Action("first", "x", "The game's first action", partial(acts.act_by_number, number=0)),
+    Action("second", "h", "The game's second action", partial(acts.act_by_number, number=1)),
+    Action("actions", "o", "All the game's actions", acts.choose_action),
     Action("edit", "enter", "Edit, or open", editing.edit, SHEET),
     Action("more", "+ = right", "One more", partial(_step, by=1)),
     Action("less", "- left", "One less", partial(_step, by=-1)),

@@ -4,6 +4,7 @@ import gc
 from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
+from unicodedata import category
 
 from textual import events
 from textual.app import App, ComposeResult
@@ -60,9 +61,8 @@ class Sheetkeeper(App[None], inherit_bindings=False):
             desk.keep_drafts()
         if desk.view.watch.changed():
             desk.message = text()
-            for dialog in desk.dialogs:
-                if dialog.reread:
-                    dialog.reread()
+            for reread in [dialog.reread for dialog in desk.dialogs if dialog.reread]:
+                desk.attempt(reread)
             await self._settle()
             self._prompter.relist()
         self._painter.log.update()
@@ -74,7 +74,8 @@ class Sheetkeeper(App[None], inherit_bindings=False):
         to the table before the prompt for it had opened.
         """
         if isinstance(event, events.Key) and not event.is_forwarded:
-            await self._press(event.character if event.is_printable and event.character else event.key)
+            for key in self._keys_in(event):
+                await self._press(key)
         elif isinstance(event, events.Paste) and not event.is_forwarded:
             await self._paste(event.text.replace("\r\n", "\n").replace("\r", "\n"))
         else:
@@ -96,6 +97,15 @@ class Sheetkeeper(App[None], inherit_bindings=False):
 
     async def on_key_bar_clicked(self, clicked: KeyBar.Clicked) -> None:
         await self._do(clicked.hint.run)
+
+    def _keys_in(self, event: events.Key) -> list[str]:
+        """A character stands for itself, be it a joiner or a no-break space, which Textual calls unprintable."""
+        character = event.character if event.character and category(event.character[0]) != "Cc" else None
+        if event.key.startswith("alt+") and not self.desk.keymap.action(self.desk.place, event.key):
+            # This is also how a terminal sends escape and a quick key after it.
+            in_prose = self.desk.dialog and self.desk.dialog.prose
+            return ["escape", character] if character and not in_prose else [event.key]
+        return [character if character and not event.key.startswith("alt+") else event.key]
 
     async def _press(self, key: str) -> None:
         desk = self.desk

@@ -46,7 +46,7 @@ class Desk:
         self.unsaved = False
         self.log_filter = ""
         self.typed_dice: list[str] = []
-        self.last_checks: dict[Ref, tuple[str, str]] = {}  # What each character last checked, and against whom.
+        self.last_checks: dict[Ref, tuple[str, str]] = {}  # Each character's last weapon and target.
         self.goto: Hashable = None  # The key of the row to put the cursor on, once it is there.
         self.after_work: Callable[[], object] = lambda: None
         self._one_at_a_time: defaultdict[str, threading.Lock] = defaultdict(threading.Lock)
@@ -75,6 +75,10 @@ class Desk:
         if not isinstance(item, Seat):
             raise Refusal(f"nobody is at the table yet; {self.keymap.key('join')} adds someone")
         return item
+
+    def seats(self) -> list[Seat]:
+        """Those who are marked, or else the highlighted one."""
+        return [seat for seat in self.view.seats if seat.combatant.ref in self.view.marked] or [self.seat()]
 
     def sheet(self) -> Sheet:
         """The character that keys act on."""

@@ -36,9 +36,13 @@ class Dialog:
     reread: Callable[[], object] | None = None  # For a dialog that lists the folder, when that changes.
     draft: str = ""  # The name under which unsaved text is kept.
     saved: str = ""  # The text that needs no draft.
+    precious: bool = False  # Whether it began from a draft, which cancelling must not throw away.
     error: str = ""
     start: Any = None  # The key of the row to start on.
     steady: bool = False  # Whether the cursor stays on its row while typing, rather than going to the best match.
+
+    def grow(self) -> None:
+        self.prose, self.keys = True, {}
 
 
 class Choice(NamedTuple):

@@ -35,4 +35,4 @@ class LineInput(Input):
             self.select_all()
 
     def type_in(self, text: str) -> None:
-        self.replace(text.replace("\n", " "), *self.selection)
+        self.replace(text, *self.selection)

@@ -23,9 +23,7 @@ def log_rows(entries: Iterable[Entry], today: str) -> Iterator[Row]:
 
 def _draw(entry: Entry, today: str, width: int) -> list[Text]:
     when = entry.time[11:16] if entry.time[:10] == today else entry.time[:10]
-    what = {"undo": "undid", "redo": "redid"}.get(entry.kind, entry.what) + (
-        f" → {entry.target}" if entry.target else ""
-    )
+    what = (entry.kind if entry.steps else entry.what) + (f" → {entry.target}" if entry.target else "")
     cells = [text((when, "faint")), text((entry.character, "bold")), text(what, " (reroll)" if entry.reroll_of else "")]
     if entry.total is not None:
         cells += [_roll(entry, with_notation=entry.kind == "roll" or width > 100), _outcome(entry)]
@@ -35,7 +33,7 @@ def _draw(entry: Entry, today: str, width: int) -> list[Text]:
     ]
     more = [text(entry.text[:400]), *(text((f"! {notice[:400]}", "notice")) for notice in entry.notices[:5])]
     if entry.total is None:
-        cells[2], more = text(what, ": " if entry.kind == "action" else " ", more[0]), []
+        cells[2], more = text(what, ": ", more[0]), []
     return flowed([*cells, *more], width, "  ", hanging=7)
 
 

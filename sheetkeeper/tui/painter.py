@@ -135,7 +135,8 @@ class Painter:
         )
         desk.main.show(table.rows() or [empty], lambda width: self._banner(width) + table.heading(width), keep=keep)
         if not keep:
-            desk.main.select(next((seat.combatant.ref for seat in view.seats if not seat.combatant.acted), ()))
+            last = max((seat.combatant.place for seat in view.seats if seat.combatant.acted), default=-1)
+            desk.main.select(view.next_to_act(last) or ())
 
     def _hint(self) -> str:
         """What the keys do on the highlighted row."""

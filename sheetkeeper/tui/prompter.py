@@ -40,7 +40,8 @@ class Prompter:
 
     def hints(self) -> list[Hint]:
         dialog = self._desk.dialogs[-1]
-        keys = {"ctrl+s": "Save", "escape": "Save and close"} if dialog.prose else {"enter": dialog.verb}
+        leave = "Keep as a draft" if dialog.error else "Save and close"
+        keys = {"ctrl+s": "Save", "escape": leave} if dialog.prose else {"enter": dialog.verb}
         keys |= {key: each.label for key, each in dialog.keys.items()}
         keys.setdefault("escape", dialog.escape or ("Cancel" if dialog.verb else "Close"))
         keys |= {"f1": "Help", "ctrl+q": "Quit"}
@@ -57,7 +58,7 @@ class Prompter:
         desk, dialog = self._desk, self._desk.dialogs[-1]
         if key in dialog.keys:
             return lambda: dialog.keys[key].run(self._box.choices.item if self._box else None)
-        if key == "ctrl+s" or key == ("escape" if dialog.prose and not dialog.error else "enter" * (not dialog.prose)):
+        if key == "ctrl+s" or ((key == "escape" and not dialog.error) if dialog.prose else key == "enter"):
             return self.submit
         if key == "escape" or (dialog.text is None and key in ("q", "?")):
             return self.cancel
@@ -82,11 +83,10 @@ class Prompter:
 
     async def paste(self, pasted: str) -> None:
         box, dialog = await self.box(), self._desk.dialogs[-1]
-        if "\n" in pasted.strip() and dialog.can_grow and not dialog.prose:
-            box.type_in("")  # What was selected is replaced.
-            dialog.prose = True
-            await self.show(0)
-        box.type_in(pasted if dialog.prose else pasted.strip("\n"))
+        grows = dialog.prose or (dialog.can_grow and "\n" in pasted.strip())
+        box.type_in(pasted if grows else pasted.strip("\n").replace("\n", " "))
+        if grows:
+            dialog.grow()
 
     def submit(self) -> None:
         """A dialog whose answer is refused stays, with the reason."""
@@ -104,9 +104,8 @@ class Prompter:
         desk = self._desk
         dialog = desk.dialogs[-1]
         if dialog.draft:
-            keep = (
-                dialog.error and dialog.text != dialog.saved and (dialog.can_grow or desk.view.trouble or desk.unsaved)
-            )
+            refused = dialog.error and (dialog.can_grow or desk.view.trouble or desk.unsaved)
+            keep = dialog.text != dialog.saved and (refused or dialog.precious)
             desk.memory.keep_draft(dialog.draft, dialog.text if keep else None)
             desk.say("kept as a draft, which is offered when you edit that field again" if keep else "")
         desk.dialogs.pop()

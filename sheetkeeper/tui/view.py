@@ -42,7 +42,16 @@ class View:
         """The first thing to mend in an editor."""
         if isinstance(self.trouble, FileError):
             return self.trouble
-        return (self.sheet.error or self.sheet.rules_error) if self.sheet and not self.at_table else None
+        if self.at_table:
+            return next((seat.sheet.rules_error for seat in self.seats if seat.sheet and seat.sheet.rules_error), None)
+        return (self.sheet.error or self.sheet.rules_error) if self.sheet else None
+
+    def next_to_act(self, after: int) -> Ref | None:
+        """The first past that place, going round, who has not acted and is able to."""
+        for seat in [*self.seats[after + 1 :], *self.seats[: max(0, after)]]:
+            if not seat.combatant.acted and seat.sheet and not seat.sheet.character.states:
+                return seat.combatant.ref
+        return None
 
     def open(self, file: str | None) -> None:
         if file != self.file:

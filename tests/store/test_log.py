@@ -60,18 +60,6 @@ def test_a_torn_line_hides_no_other_roll(run, folder, junk):
     assert (folder / "rolls.jsonl").read_bytes().startswith(before)
 
 
-def test_a_line_still_being_written_is_left_for_later(folder):
-    log = Log(folder)
-    log.append([Entry(id="a")])
-    whole = log.size()
-    with log.path.open("ab") as file:
-        file.write(b'{"id": ')
-    assert log.whole_size() == whole
-    with log.path.open("ab") as file:
-        file.write(b'"b"}\n')
-    assert [entry.id for entry in log.newest_first(since=whole, until=log.whole_size())] == ["b"]
-
-
 @pytest.mark.parametrize("wrong", [5, None, "x", [1, "a"], {"a": [None]}, {"own": {"modifier": {}}, "given": {"x": 1}}])
 def test_keys_of_the_wrong_shape_crash_nothing(run, party, wrong):
     good = run("check", "wren", "longbow", "bandit", "--faces", "6,6,1", "--json").json

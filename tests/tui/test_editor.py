@@ -1,6 +1,7 @@
 """Editing a sheet by keyboard and mouse."""
 
 import pytest
+from textual import events
 
 from tests.tui.scenes import ENTER, ESCAPE
 
@@ -56,7 +57,7 @@ async def test_entries_are_added_changed_reordered_and_removed_then_all_undone(p
         await app.press("<delete>")
         assert [item["name"] for item in app.data("wren.toml")["items"]] == ["Brigandine", "Pot lid", "Grey cloak"]
         await app.press("u")
-        assert "Undid Wren Ashdown: removed Longbow" in app.screen
+        assert "Undid “Wren Ashdown: removed Longbow”" in app.screen
         await app.press("uuuuu")
         assert (party / "wren.toml").read_bytes() == before
         await app.press("U")
@@ -162,3 +163,26 @@ async def test_shrinking_and_growing_in_the_middle_of_an_edit(party, launch):
         await app.press(" II", ENTER)
         assert app.data("wren.toml")["name"] == "Wren II"
         assert "Derived" in app.screen
+
+
+async def test_joiners_and_no_break_spaces_can_be_typed(party, launch):
+    async with launch("wren.toml") as app:
+        await app.press("<home>", ENTER, "M.\xa0Roy 👩\u200d🚀", ENTER)
+        assert app.data("wren.toml")["name"] == "M.\xa0Roy 👩\u200d🚀"
+
+
+async def test_escape_and_a_quick_key_after_it_are_not_taken_for_alt(party, launch):
+    async with launch("wren.toml") as app:
+        await app.press("d")
+        app.app.post_message(events.Key("alt+x", "x"))
+        await app.press("8", ENTER)
+        assert app.data("wren.toml")["current"]["health"] == 5
+
+
+async def test_lines_that_are_pasted_into_one_land_at_the_cursor(party, launch):
+    async with launch("lark.toml") as app:
+        await app.go_to("Aliases")
+        await app.press(ENTER, "<home>")
+        await app.paste("One\nTwo\n")
+        await app.press(ESCAPE)
+        assert app.data("lark.toml")["bio"]["aliases"] == "One\nTwo\nDial Tone"

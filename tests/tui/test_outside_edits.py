@@ -174,3 +174,35 @@ def test_the_editor_is_given_the_line_and_a_path_that_is_no_option(tmp_path, mon
     monkeypatch.setenv("EDITOR", f"'{sys.executable}' -q")
     path = tmp_path / "-{x} $(y).toml"
     assert outside.editor_command(path, 12) == [sys.executable, "-q", "+12", str(path)]
+
+
+async def test_text_survives_a_kill_and_a_look_at_its_draft(party, launch, run):
+    async with launch("vesper.toml") as app:
+        await app.go_to("Aliases")
+        await app.press(ENTER, "Half a thou")
+        await app.notice()
+    run("set", "vesper", "bio.aliases=Newer")
+    async with launch("vesper.toml") as app:
+        await app.go_to("Aliases")
+        await app.press(ENTER, ENTER, ESCAPE, ENTER)
+        assert "The file: Newer" in app.screen
+        await app.press("join", ENTER, ESCAPE)
+        assert app.data("vesper.toml")["bio"]["aliases"] == "Newer\n\nHalf a thou"
+
+
+async def test_the_first_sheet_opens_wherever_it_was_made(folder, launch, run):
+    async with launch() as app:
+        run("new", "mgs", "Newcomer")
+        await app.notice()
+        assert "Newcomer" in app.screen
+        assert "Welcome" not in app.screen
+
+
+async def test_a_note_that_changed_meanwhile_is_shown_before_it_is_replaced(party, launch):
+    async with launch("wren.toml") as app:
+        await app.press("t", "n", "odo", ENTER, ESCAPE, "i", "mine")
+        rewrite(party / "encounter.toml", 'sheet = "odo.toml"', 'sheet = "odo.toml"\nnote = "theirs"')
+        await app.press(ENTER)
+        assert 'the note became "theirs"' in app.screen
+        await app.press(ENTER)
+        assert app.data("encounter.toml")["combatants"][0]["note"] == "mine"

@@ -92,7 +92,7 @@ async def test_a_hit_without_a_target_asks_for_one(party, launch):
 async def test_house_rules_change_the_odds_and_the_help(party, launch):
     async with launch("wren.toml", size=(120, 50)) as app:
         assert "75%" in app.cursor
-        await app.press("H", ENTER, "8", ENTER)
+        await app.press("H", ENTER, "8", ENTER, ESCAPE)
         assert app.data("campaign.toml")["rules"]["basic"]["target"] == 8
         assert "56%" in app.cursor
         await app.press("?")

@@ -111,3 +111,44 @@ async def test_other_games_show_their_own_columns(party, launch):
         await app.press("t", "n", "vesper", ENTER, ESCAPE)
         assert app.line("Note") == "│ Muscle Grit Savvy Note │"
         assert app.line("Vesper Kade") == "│▸ Vesper Kade 3 1 2 │"
+
+
+async def test_undoing_a_harmless_hit_leaves_the_hit_before_it(party, launch):
+    async with launch("wren.toml") as app:
+        await app.press("x8", ENTER, "x3", ENTER, "u")
+        assert app.data("wren.toml")["current"]["health"] == 5
+        await app.press("u")
+        assert app.data("wren.toml")["current"]["health"] == 7
+
+
+async def test_a_monster_joins_as_a_copy_even_without_a_number(party, launch):
+    async with launch("wren.toml") as app:
+        await app.press("t", "n", "bandit", ENTER, "bandit", ENTER, "odo", ENTER, "mire", "<down>", ENTER)
+        assert order(app) == ["Bandit 1", "Bandit 2", "Odo Marl", "Mire Hound"]
+
+
+async def test_a_search_in_between_does_not_change_the_weapon(party, launch):
+    async with launch("wren.toml") as app:
+        await app.press(*SEAT_TEN, "r", "b1", ENTER, "r", "search m2", ENTER, "r", ENTER)
+        made = [(entry["what"], entry["target"]) for entry in app.log]
+        assert made == [("Longbow", "Bandit 1"), ("Search", "Mire Hound 2"), ("Longbow", "Bandit 1")]
+
+
+async def test_real_dice_say_when_the_damage_die_is_still_needed(party, launch):
+    async with launch("wren.toml") as app:
+        await app.press(*SEAT_TEN, "r", "b1 6,1", ENTER)
+        assert "8 (success) leads to Damage: too few faces" in app.screen
+
+
+async def test_an_ability_with_a_cost_is_offered_first(party, launch):
+    async with launch("wren.toml") as app:
+        await app.press("ou", ENTER, ENTER)
+        assert app.data("wren.toml")["current"]["focus"] == 3
+
+
+async def test_bad_house_rules_are_shown_at_the_table(party, launch):
+    async with launch("wren.toml") as app:
+        await app.press(*SEAT_TEN)
+        (party / "campaign.toml").write_text("[rules.basic]\ntarget = = 7\n")
+        await app.notice()
+        assert "campaign.toml:2: this is not valid TOML" in app.screen

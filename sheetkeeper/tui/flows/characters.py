@@ -13,23 +13,26 @@ from sheetkeeper.play import roster
 from sheetkeeper.tui.desk import Desk
 from sheetkeeper.tui.dialog import Choice, Dialog, Key, choice_rows, menu, narrowed, note, run_choice
 from sheetkeeper.tui.flows import editing
+from sheetkeeper.tui.flows.typing_in import ask_value
 from sheetkeeper.tui.look import fitted, text
 from sheetkeeper.tui.panel import Row
 
 
 def start(desk: Desk, file: str | None) -> None:
-    """Open the sheet that was asked for, or the last one, or the first; with none, offer to make one."""
+    """Open the sheet that was asked for, or the last one, or the newest; with none, offer to make one."""
     campaign, last = desk.campaign, desk.memory.here("last")
     at_table = not file and desk.memory.here("at_table") is True
-    if not file and isinstance(last, str) and last and (campaign.folder / last).is_file():
+    if not file and last in campaign.sheet_files():
         file = last
-    desk.view.open(file := file or _first(desk))
+    desk.view.open(file := file or roster.newest(desk.campaign))
     desk.view.at_table = at_table
     if not at_table:
         desk.open(file)
     if not file:
         about = note(f"There are no characters in {campaign.folder} yet.")
-        desk.ask(menu("Welcome to sheetkeeper", _ways_to_begin(desk), about=[about]))
+        welcome = menu("Welcome to sheetkeeper", _ways_to_begin(desk), about=[about])
+        welcome.reread = partial(_open_any, desk, welcome)
+        desk.ask(welcome)
     if problem := desk.memory.problem or "".join(f"config.toml: {each}" for each in desk.keymap.problems[:1]):
         desk.fail(problem)
     elif desk.memory.drafts:
@@ -105,7 +108,7 @@ def delete(desk: Desk, file: str = "") -> None:
     def confirmed() -> None:
         roster.delete(desk.session, file)
         if file == desk.view.file and not desk.view.at_table:
-            desk.open(_first(desk))
+            desk.open(roster.newest(desk.campaign))
         desk.saved(f"deleted {file}", undoable=True)
 
     choices = [Choice("Delete", confirmed, "it stays among the backups"), Choice("Keep it", lambda: None)]
@@ -143,13 +146,12 @@ def restore(desk: Desk) -> None:
 
 
 def undo(desk: Desk, *, redo: bool = False) -> None:
-    existed = bool(desk.view.file and (desk.campaign.folder / desk.view.file).exists())
+    existed = desk.view.file in desk.campaign.sheet_files()
     label = desk.session.redo() if redo else desk.session.undo()
-    if (existed and not desk.view.at_table and not (desk.campaign.folder / str(desk.view.file)).exists()) or (
-        not desk.view.file and not desk.view.at_table
-    ):
-        desk.open(_first(desk))
-    desk.saved(f"{'Redid' if redo else 'Undid'} {label}")
+    gone = existed and desk.view.file not in desk.campaign.sheet_files()
+    if (gone or not desk.view.file) and not desk.view.at_table:
+        desk.open(roster.newest(desk.campaign))
+    desk.saved(f"{'Redid' if redo else 'Undid'} “{label}”")
 
 
 def _walk(desk: Desk, fields: Sequence[Field]) -> None:
@@ -162,14 +164,14 @@ def _walk(desk: Desk, fields: Sequence[Field]) -> None:
     def ask_each(keys: Sequence[str]) -> None:
         desk.view.read()
         if keys:
-            editing.ask_value(desk, desk.sheet(), (field.key, keys[0]), then=partial(ask_each, keys[1:]))
+            ask_value(desk, desk.sheet(), (field.key, keys[0]), then=partial(ask_each, keys[1:]))
             desk.dialogs[-1].cancel = onward
         else:
             onward()
 
     desk.view.read()
     if field.kind in STATS:
-        editing.ask_value(desk, desk.sheet(), (field.key,), then=onward)
+        ask_value(desk, desk.sheet(), (field.key,), then=onward)
     elif field.kind == "list":
         editing.ask_entry(desk, field, lambda typed: _walk(desk, fields))
     else:
@@ -181,7 +183,7 @@ def _walk(desk: Desk, fields: Sequence[Field]) -> None:
 def _ways_to_begin(desk: Desk, *, samples: bool = True) -> list[Choice]:
     def add_samples() -> None:
         roster.add_samples(desk.session)
-        desk.open(_first(desk))
+        desk.open(roster.newest(desk.campaign))
         desk.saved(f"added the samples; {desk.keymap.key('characters')} lists them")
 
     return [
@@ -191,8 +193,11 @@ def _ways_to_begin(desk: Desk, *, samples: bool = True) -> list[Choice]:
     ]
 
 
-def _first(desk: Desk) -> str | None:
-    return next((each.file for each in roster.everyone(desk.campaign)), None)
+def _open_any(desk: Desk, welcome: Dialog) -> None:
+    """Another program may make the first sheet."""
+    if file := roster.newest(desk.campaign):
+        desk.dialogs.remove(welcome)
+        desk.open(file)
 
 
 def _draw(desk: Desk, file: str, width: int) -> list[Text]:

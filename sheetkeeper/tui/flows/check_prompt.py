@@ -12,6 +12,7 @@ from sheetkeeper.engine.options import describe, read_words
 from sheetkeeper.engine.subjects import Subject, subjects
 from sheetkeeper.errors import EXPECTED, Refusal, explain
 from sheetkeeper.play import checking
+from sheetkeeper.play.lookup import NoSuchCharacter
 from sheetkeeper.tui.desk import Desk
 from sheetkeeper.tui.dialog import Dialog, Key
 from sheetkeeper.tui.flows.rolling import read_how, say_rolled, targets, without_how
@@ -85,6 +86,8 @@ class CheckPrompt:
 
     def _rows(self, typed: str) -> list[Row]:
         chosen, words = self._narrowed(without_how(typed).split())
+        if len(chosen) > 1 and self._names_nobody(chosen[0], words):
+            chosen = chosen[:1]  # One row is enough to say so.
         names = self._choice.choices if self._choice and not self._is_chosen(words) else [""]
         rows = []
         for subject in chosen:
@@ -101,6 +104,13 @@ class CheckPrompt:
             return self._subjects, words
         label = fold(named[0].label).split() if len(named) == 1 else []
         return named, list(dropwhile(lambda word: fold(word) in label, words[1:]))
+
+    def _names_nobody(self, subject: Subject, words: Sequence[str]) -> bool:
+        try:
+            checking.prepare(self._desk.campaign, self._sheet, subject, words)
+        except EXPECTED as error:
+            return isinstance(error, NoSuchCharacter)
+        return False
 
     def _is_chosen(self, words: Sequence[str]) -> bool:
         try:
@@ -126,7 +136,13 @@ class CheckPrompt:
         desk, sheet = self._desk, self._sheet
         prepared = checking.prepare(desk.campaign, sheet, *variant)
         (entry,) = checking.make_check(desk.session, prepared, read_how(typed)[1])
-        desk.last_checks[sheet.ref] = (variant.subject.label, prepared.target.name if prepared.target else "")
+        # A search or a spell in between does not make anyone put down their weapon.
+        is_weapon = any(
+            self._rule.options[key].kind == "dice" for key in variant.subject.options.keys() & self._rule.options
+        )
+        weapon, target = desk.last_checks.get(sheet.ref, ("", ""))
+        aimed_at = prepared.target.name if prepared.target else target
+        desk.last_checks[sheet.ref] = (variant.subject.label, aimed_at) if is_weapon else (weapon, target)
         say_rolled(desk, sheet, entry)
 
     def _next_target(self, dialog: Dialog, by: int, _: object) -> None:

@@ -4,21 +4,18 @@ from collections.abc import Callable
 from functools import partial
 
 from sheetkeeper.engine.character import entry_traits
-from sheetkeeper.engine.edits import Conflict, KeyPath, relocated
-from sheetkeeper.engine.fields import CHOICES, STATS, Field
+from sheetkeeper.engine.edits import KeyPath
+from sheetkeeper.engine.fields import CHOICES, Field
 from sheetkeeper.engine.reading import Problem
 from sheetkeeper.errors import Refusal
 from sheetkeeper.play import editing
 from sheetkeeper.store.campaign import Sheet
 from sheetkeeper.tui.desk import Desk
-from sheetkeeper.tui.dialog import Choice, Dialog, Key, menu, note
+from sheetkeeper.tui.dialog import Choice, Dialog, menu, note
 from sheetkeeper.tui.flows import sharing
-from sheetkeeper.tui.look import prose
-from sheetkeeper.tui.panel import Row
+from sheetkeeper.tui.flows.typing_in import ask_value, edit_value
 from sheetkeeper.tui.sheet_rows import Spot, anchor
-from sheetkeeper.words import fold, listed
-
-LONGEST_LINE = 70  # Longer text is edited in the roomy area.
+from sheetkeeper.words import fold
 
 
 def edit(desk: Desk) -> None:
@@ -37,68 +34,20 @@ def edit(desk: Desk) -> None:
         toggle(desk)
     elif field and field.kind in CHOICES:
         _choose(desk, sheet, spot.path, field)
-    elif (draft := desk.memory.drafts.get(desk.draft_name(sheet, spot.path))) is not None:
-        choices = [
-            Choice("Go on with my draft", partial(ask_value, desk, sheet, spot.path, draft), draft[:200]),
-            Choice("Drop the draft", partial(ask_value, desk, sheet, spot.path), "and edit what the file has"),
-        ]
-        desk.ask(menu(f"{editing.label_at(sheet.character, spot.path)} has a draft that was not saved", choices))
     else:
-        ask_value(desk, sheet, spot.path)
-
-
-def ask_value(
-    desk: Desk, sheet: Sheet, path: KeyPath, draft: str | None = None, then: Callable[[], object] = lambda: None
-) -> None:
-    character = sheet.character
-    field, saved = character.system.field_at(path), editing.text_at(character, path)
-    usual = character.system.sheet.fields["bio"].fields.get(fold(str(path[-1]))) if path[0] == "bio" else field
-    start = saved if draft is None else draft
-    can_grow = field.kind in ("text", "prose") and path[-1] != "name" if field else True
-
-    def save(seen: Sheet, at: KeyPath, typed: str) -> None:
-        try:
-            desk.saved(editing.type_in(desk.session, seen, at, typed))
-        except Conflict:
-            now = desk.campaign.sheet(seen.ref)
-            at = relocated(seen.character.fields, now.character.fields, at)
-            if editing.text_at(now.character, at) != typed:
-                desk.ask(dialog)
-                desk.ask(_settle(desk, dialog, editing.text_at(now.character, at), partial(save, now, at)))
-                return
-        desk.memory.keep_draft(dialog.draft, None)
-        then()
-
-    def grow(_: object) -> None:
-        dialog.prose, dialog.keys = True, {}
-
-    dialog = Dialog(
-        editing.label_at(character, path),
-        lambda typed, _: save(desk.view.followed(sheet), path, typed) if typed != saved else then(),
-        lambda _: [note(_advice(field))],
-        start,
-        verb="Save",
-        prose="\n" in start or (can_grow and (len(start) > LONGEST_LINE or bool(usual and usual.kind == "prose"))),
-        can_grow=can_grow,
-        draft=desk.draft_name(sheet, path),
-        saved=saved,
-    )
-    dialog.keys = {"tab": Key("More room", grow)} if can_grow and not dialog.prose else {}
-    desk.ask(dialog)
+        edit_value(desk, sheet, spot.path)
 
 
 def step(desk: Desk, by: int) -> None:
     sheet, spot = _here(desk)
-    field = sheet.character.system.field_at(spot.path)
-    path = _first_flag(field, spot.path) if field and spot.role == "fold" else spot.path
+    path = _switch_at(sheet, spot)
     if spot.role in ("value", "fold"):
         desk.saved(editing.step(desk.session, sheet, path, by))
 
 
 def toggle(desk: Desk) -> None:
     sheet, spot = _here(desk)
-    field = sheet.character.system.field_at(spot.path)
-    path = _first_flag(field, spot.path) if field and spot.role == "fold" else spot.path
+    path = _switch_at(sheet, spot)
     if (flag := sheet.character.system.field_at(path)) and flag.kind == "flag":
         desk.saved(editing.step(desk.session, sheet, path, -1 if sheet.character.value(path) is True else 1))
     else:
@@ -116,7 +65,7 @@ def add(desk: Desk) -> None:
         desk.ask(menu("Add or pick", [Choice(field.label, partial(ask_entry, desk, field)) for field in sections]))
 
 
-def ask_entry(desk: Desk, field: Field, then: Callable[[bool], object] | None = None) -> Dialog:
+def ask_entry(desk: Desk, field: Field, then: Callable[[bool], object] | None = None) -> None:
     """Pick from the catalogue, or type a name. `then` is told whether it was typed."""
     character = desk.sheet().character
     if field.kind == "free":
@@ -143,7 +92,6 @@ def ask_entry(desk: Desk, field: Field, then: Callable[[bool], object] | None = 
     dialog = menu(title, [Choice(name, partial(take, name), about) for name, about in offers.items()], more=own)
     dialog.placeholder = "pick one, or type a name" if offers else "a name"
     desk.ask(dialog)
-    return dialog
 
 
 def remove(desk: Desk) -> None:
@@ -190,19 +138,11 @@ def _here(desk: Desk) -> tuple[Sheet, Spot]:
     return sheet, desk.spot
 
 
-def _first_flag(table: Field, path: KeyPath) -> KeyPath:
-    return next(((*path, key) for key, field in table.fields.items() if field.kind == "flag"), path)
-
-
-def _advice(field: Field | None) -> str:
-    if field is None:
-        return ""
-    if field.kind in STATS:
-        span = f"{listed(field.ranks, 'and')}, once each" if field.ranks else next(iter(field.fields.values())).span
-        stats = listed((stat.label for stat in field.fields.values()), "and")
-        return f"{stats}: {span}. Type the numbers, or a short form."
-    span = {"number": field.span, "pool": 'a number, or "full"'}.get(field.kind, "")
-    return " · ".join(filter(None, [field.help, span, "or a whole short form" if field.short else ""]))
+def _switch_at(sheet: Sheet, spot: Spot) -> KeyPath:
+    """The line of an entry stands for its first flag."""
+    table = sheet.character.system.field_at(spot.path) if spot.role == "fold" else None
+    flags = [key for key, field in table.fields.items() if field.kind == "flag"] if table else []
+    return (*spot.path, *flags[:1])
 
 
 def _choose(desk: Desk, sheet: Sheet, path: KeyPath, field: Field) -> None:
@@ -214,30 +154,6 @@ def _choose(desk: Desk, sheet: Sheet, path: KeyPath, field: Field) -> None:
     dialog = menu(editing.label_at(sheet.character, path), choices)
     dialog.start = editing.text_at(sheet.character, path)
     desk.ask(dialog)
-
-
-def _settle(desk: Desk, typing: Dialog, theirs: str, save: Callable[[str], object]) -> Dialog:
-    """The file changed in the very field that is being typed in: show both, and let the user choose."""
-    mine = typing.text or ""
-
-    def keep(value: str) -> None:
-        desk.dialogs.remove(typing)
-        if error := desk.attempt(partial(save, value)):
-            typing.error = error
-            desk.ask(typing)
-
-    def shown(label: str, value: str, other: str) -> Row:
-        same = next(
-            (at for at, pair in enumerate(zip(value, other, strict=False)) if pair[0] != pair[1]),
-            min(len(value), len(other)),
-        )
-        excerpt = ("…" if same > 40 else "") + " ".join(value[max(0, same - 40) : same + 160].split())
-        return Row(lambda width: prose(f"{label} {excerpt}", width)[:3])
-
-    choices = [Choice("Keep mine", partial(keep, mine)), Choice("Keep the file's", partial(keep, theirs))]
-    choices += [Choice("Keep both", partial(keep, f"{theirs}\n\n{mine}"), "one after the other")] * typing.can_grow
-    about = [shown("The file:", theirs, mine), shown("Mine:    ", mine, theirs)]
-    return menu(f"{typing.title} was changed in the file while you typed", choices, about=about)
 
 
 def _mend(desk: Desk, sheet: Sheet, problem: Problem) -> None:

@@ -8,7 +8,7 @@ from sheetkeeper.errors import Refusal
 from sheetkeeper.play import editing
 from sheetkeeper.tui.desk import Desk
 from sheetkeeper.tui.dialog import Choice, Dialog, menu, note, reader
-from sheetkeeper.tui.flows import sharing, table
+from sheetkeeper.tui.flows import acts, sharing
 from sheetkeeper.tui.keys import Action, Keymap
 from sheetkeeper.tui.look import THEMES, fitted, text
 from sheetkeeper.tui.panel import Row, line
@@ -49,7 +49,7 @@ def palette(desk: Desk) -> None:
         for action in _available(desk)
         if action.id not in ("palette", "first", "second") and not action.id.startswith("cursor")
     ]
-    choices += table.action_choices(desk)
+    choices += acts.action_choices(desk)
     choices += [Choice(name, partial(desk.open, file), file) for file, name in desk.view.names().items()]
     choices += [Choice(f"Draft: {name}", partial(_draft, desk, name)) for name in desk.memory.drafts]
     desk.ask(menu("Everything", choices))
@@ -63,6 +63,7 @@ def house_rules(desk: Desk) -> None:
 
     def save(key: str, typed: str, _: object = None) -> None:
         desk.saved(editing.set_rule(desk.session, system, key, typed))
+        house_rules(desk)
 
     def ask(key: str) -> None:
         field, now = system.rules.fields[key], system.rules.fields[key].shown(rules[key])

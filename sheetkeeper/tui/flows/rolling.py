@@ -15,7 +15,7 @@ from sheetkeeper.store.encounter import Ref
 from sheetkeeper.store.log import Entry
 from sheetkeeper.tui.desk import Desk
 from sheetkeeper.tui.dialog import Choice, Dialog, Key, menu, note
-from sheetkeeper.tui.flows.table import say_done
+from sheetkeeper.tui.flows.acts import say_done
 from sheetkeeper.tui.look import text
 from sheetkeeper.tui.panel import Row
 
@@ -160,5 +160,5 @@ def say_rolled(desk: Desk, sheet: Sheet, entry: Entry) -> None:
         checking.effect_of(entry)
     )
     offers += [f"{key('reroll')} rerolls"] * bool(rule and rule.reroll and not entry.reroll_of)
-    verdict = (f"{entry.total}: {entry.outcome}", "good" if entry.success else "bad")
+    verdict = (f"{entry.character}: {entry.total}, {entry.outcome}", "good" if entry.success else "bad")
     desk.say(text(verdict, "".join(f" · {offer}" for offer in [*offers, f"{key('copy')} copies"])))

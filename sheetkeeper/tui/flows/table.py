@@ -1,24 +1,18 @@
-"""The keys of the table, and the game's actions, which the editor has too."""
+"""The keys of the table."""
 
 import re
-from collections.abc import Sequence
 from functools import partial
 
-from rich.text import Text
-
-from sheetkeeper.engine.options import describe
-from sheetkeeper.engine.system import ActionRule
-from sheetkeeper.errors import EXPECTED, Refusal, explain
-from sheetkeeper.play import acting, editing, fight
-from sheetkeeper.play.fight import Seat
-from sheetkeeper.play.rolls import How
-from sheetkeeper.store.campaign import Sheet
-from sheetkeeper.store.log import Entry
+from sheetkeeper.errors import Refusal
+from sheetkeeper.play import editing, fight
+from sheetkeeper.store.encounter import Ref
 from sheetkeeper.tui.desk import Desk
 from sheetkeeper.tui.dialog import Choice, Dialog, choice_rows, menu, narrowed, note
-from sheetkeeper.tui.look import text
 from sheetkeeper.tui.panel import Row
 from sheetkeeper.tui.table_rows import column_label
+from sheetkeeper.words import quoted
+
+MOST_OFFERED = 30
 
 
 def switch(desk: Desk) -> None:
@@ -29,70 +23,6 @@ def switch(desk: Desk) -> None:
 
 def visit(desk: Desk) -> None:
     desk.open(desk.seat().combatant.ref.file)
-
-
-def act_by_number(desk: Desk, number: int) -> None:
-    system = _sheets(desk)[0].character.system
-    if number >= len(system.actions):
-        raise Refusal(f"{system.title} has no action for that key")
-    act(desk, list(system.actions.values())[number])
-
-
-def action_choices(desk: Desk) -> list[Choice]:
-    sheet = desk.sheet_if_any()
-    rules = sheet.character.system.actions.values() if sheet else ()
-    return [Choice(rule.label, partial(act, desk, rule), rule.help) for rule in rules]
-
-
-def choose_action(desk: Desk) -> None:
-    if not (choices := action_choices(desk)):
-        raise Refusal(f"{desk.sheet().character.system.title} has no actions")
-    desk.ask(menu(_names(_sheets(desk)), choices))
-
-
-def act(desk: Desk, rule: ActionRule) -> None:
-    """To everyone who is marked, or else to the highlighted character."""
-    sheets = _sheets(desk)
-
-    def do(words: Sequence[str]) -> None:
-        say_done(desk, acting.act(desk.session, sheets, rule.name, words, How()))
-        desk.view.marked.clear()
-
-    def draw(sheet: Sheet, typed: str, width: int) -> list[Text]:
-        if any(option.kind == "dice" for option in rule.options.values()):
-            return [text((rule.help, "faint"))]  # A preview would roll dice that then do not count.
-        try:
-            return [text((sheet.name, "bold"), "  ", acting.preview(sheet, rule.name, typed.split()).text)]
-        except EXPECTED as error:
-            return [
-                text((sheet.name, "bold"), "  ", (explain(error), "bad") if typed.strip() else (rule.help, "faint"))
-            ]
-
-    title, options = f"{rule.label}: {_names(sheets)}", list(rule.options.values())
-    if not options:
-        do([])
-    elif len(options) == 1 and options[0].kind == "entry":
-        character, key = sheets[0].character, options[0].source
-        if not (count := len(character.entries(key))):
-            raise Refusal(f"{sheets[0].name} has no {key}")
-        names = [(character.entry_name(key, index), " · ".join(character.traits(key, index))) for index in range(count)]
-        desk.ask(menu(title, [Choice(name, partial(do, [f"{options[0].key}={name}"]), about) for name, about in names]))
-    else:
-        desk.ask(
-            Dialog(
-                title,
-                lambda typed, _: do(typed.split()),
-                lambda typed: [Row(partial(draw, sheet, typed)) for sheet in sheets],
-                verb=rule.label,
-                placeholder=" · ".join(map(describe, options)),
-            )
-        )
-
-
-def say_done(desk: Desk, entries: Sequence[Entry]) -> None:
-    first = entries[0]
-    told = f"{first.character}: {first.text}" if len(entries) == 1 else f"{first.what} to {len(entries)} at once"
-    desk.saved(told, undoable=True)
 
 
 def step(desk: Desk, by: int) -> None:
@@ -114,14 +44,19 @@ def join(desk: Desk) -> None:
     def rows(typed: str) -> list[Row]:
         count = re.search(r"^\s*(\d{1,6})[x×]?(?:\s|$)|\s[x×]?(\d{1,6})\s*$", typed)
         copies, wanted = (int(count[1] or count[2]), typed.replace(count[0], " ")) if count else (0, typed)
-        present = {seat.combatant.ref for seat in desk.view.seats}
-        files = narrowed([(f"{name}\n{file}", file) for file, name in names.items()], wanted)
-        choices = [
-            Choice(f"{copies} × " * bool(copies) + names[file], partial(add, file, copies), file)
-            for file in files
-            if copies or (file, "") not in present
-        ]
-        return choice_rows(choices) or [note("Nobody else matches. Type a number to add copies.")]
+        files = narrowed([(f"{name}\n{file}", file) for file, name in names.items()], wanted)[:MOST_OFFERED]
+        ways = [[way(file, number) for number in ([copies] if copies else usual_ways(file))] for file in files]
+        choices = [choice for each in ways for choice in (each if wanted.strip() else each[:1])]
+        return choice_rows(choices) or [note("Nobody else matches. With a number, you get copies of anyone.")]
+
+    def usual_ways(file: str) -> list[int]:
+        if any(seat.combatant.ref == Ref(file) for seat in desk.view.seats):
+            return []
+        return [1, 0] if fight.is_monster(desk.campaign, file) else [0, 1]
+
+    def way(file: str, copies: int) -> Choice:
+        wounds = "with pools of their own" if copies > 1 else "a numbered copy" if copies else f"wounds go to {file}"
+        return Choice(f"{copies} × " * bool(copies) + names[file], partial(add, file, copies), wounds)
 
     dialog = menu("Add to the fight", [])
     dialog.rows, dialog.verb, dialog.lines = rows, "Add", 4
@@ -130,7 +65,7 @@ def join(desk: Desk) -> None:
 
 
 def leave(desk: Desk) -> None:
-    desk.saved(fight.leave(desk.session, _seats(desk)), undoable=True)
+    desk.saved(fight.leave(desk.session, desk.seats()), undoable=True)
 
 
 def mark(desk: Desk) -> None:
@@ -140,25 +75,19 @@ def mark(desk: Desk) -> None:
 
 def acted(desk: Desk) -> None:
     """Then on to the next who has not."""
-    seat, seats = desk.seat(), desk.view.seats
+    seat = desk.seat()
     desk.saved(fight.set_acted(desk.session, seat, not seat.combatant.acted))
     if not seat.combatant.acted:
-        others = [*seats[seat.combatant.place + 1 :], *seats[: seat.combatant.place]]
-        waiting = [
-            each for each in others if not each.combatant.acted and each.sheet and not each.sheet.character.states
-        ]
-        if waiting:
-            desk.goto = waiting[0].combatant.ref
-        else:
+        desk.goto = desk.view.next_to_act(seat.combatant.place)
+        if not desk.goto:
             desk.say(f"Everyone who can has acted. {desk.keymap.key('round')} begins round {desk.view.round + 1}.")
 
 
 def next_round(desk: Desk) -> None:
     desk.seat()
     desk.saved(fight.next_round(desk.session))
-    desk.goto = next(
-        (seat.combatant.ref for seat in desk.view.seats if seat.sheet and not seat.sheet.character.states), None
-    )
+    desk.view.read()
+    desk.goto = desk.view.next_to_act(-1)
 
 
 def reorder(desk: Desk, by: int) -> None:
@@ -179,32 +108,17 @@ def write_note(desk: Desk) -> None:
     seat = desk.seat()
 
     def save(typed: str, _: object) -> None:
+        now = desk.campaign.encounter().find(seat.combatant.ref)
+        if now and now.note not in (dialog.saved, typed):
+            dialog.saved = now.note
+            raise Refusal(f"meanwhile the note became {quoted(now.note)}; enter replaces it, and esc keeps it")
         desk.saved(fight.set_note(desk.session, seat, typed.strip()))
 
-    name, saved = f"the table › {seat.name}", seat.combatant.note
-    desk.ask(
-        Dialog(
-            f"Note on {seat.name}", save, text=desk.memory.drafts.get(name, saved), verb="Save", draft=name, saved=saved
-        )
-    )
+    draft, saved = f"the table › {seat.name}", seat.combatant.note
+    dialog = Dialog(f"Note on {seat.name}", save, verb="Save", draft=draft, saved=saved)
+    dialog.text = desk.memory.drafts.get(draft, saved)
+    desk.ask(dialog)
 
 
 def end(desk: Desk) -> None:
     desk.saved(fight.end(desk.session), undoable=True)
-
-
-def _seats(desk: Desk) -> list[Seat]:
-    return [seat for seat in desk.view.seats if seat.combatant.ref in desk.view.marked] or [desk.seat()]
-
-
-def _sheets(desk: Desk) -> list[Sheet]:
-    if not desk.view.at_table:
-        return [desk.sheet()]
-    seats = _seats(desk)
-    if lost := next((seat for seat in seats if not seat.sheet), None):
-        raise Refusal(f"{lost.name}: {lost.problem}")
-    return [seat.sheet for seat in seats if seat.sheet]
-
-
-def _names(sheets: Sequence[Sheet]) -> str:
-    return ", ".join(sheet.name for sheet in sheets)
