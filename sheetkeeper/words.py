@@ -45,6 +45,16 @@ def quoted(value: object) -> str:
     return f'"{text}"' if isinstance(value, str) else text
 
 
+def from_parting(text: str, other: str, lead: int) -> str:
+    """`text`, from `lead` characters before it first differs from `other`."""
+    start = max(0, _shared_length(text, other) - lead)
+    return "…" * bool(start) + text[start:]
+
+
+def _shared_length(a: str, b: str) -> int:
+    return next((at for at, pair in enumerate(zip(a, b, strict=False)) if pair[0] != pair[1]), min(len(a), len(b)))
+
+
 def listed(names: Iterable[object], last: str = "or", most: int = 12) -> str:
     """`a, b or c`."""
     words = [str(name) for name in names]
@@ -65,9 +75,7 @@ def one_slip(typed: str, known: str) -> bool:
     """Whether one letter added, dropped, changed or swapped with the next turns `known` into `typed`."""
     if typed == known or abs(len(typed) - len(known)) > 1:
         return False
-    same = next(
-        (at for at, (a, b) in enumerate(zip(typed, known, strict=False)) if a != b), min(len(typed), len(known))
-    )
+    same = _shared_length(typed, known)
     a, b = typed[same:], known[same:]
     return a[1:] in (b, b[1:]) or a == b[1:] or (a[:2] == b[1::-1] and a[2:] == b[2:])
 

@@ -131,25 +131,25 @@ def export(arguments: Namespace) -> None:
 
 
 def restore(arguments: Namespace) -> None:
-    from sheetkeeper.play import roster
+    from sheetkeeper.play import restoring
     from sheetkeeper.play.session import Session
 
     typed = Path(arguments.sheet)
     by_path = as_path(arguments.sheet) or (typed.suffix.lower() == ".toml" and len(typed.parts) > 1)
     campaign = campaign_of(Namespace(dir=str(typed.parent)) if by_path else arguments)
-    file = typed.name if by_path else roster.find_restorable(campaign, arguments.sheet)
-    versions = roster.versions(campaign, file)
+    file = typed.name if by_path else restoring.find_restorable(campaign, arguments.sheet)
+    versions = restoring.versions(campaign, file)
     if arguments.number is not None:
         if not 1 <= arguments.number <= len(versions):
             raise Refusal(f"{file} has no backup {arguments.number}; it has {len(versions) or 'none'}")
-        roster.restore(Session(campaign), file, versions[arguments.number - 1])
+        restoring.restore(Session(campaign), file, versions[arguments.number - 1])
         result = {"path": campaign.folder / file, "restored": arguments.number}
         say_json(result) if arguments.json else say(f"Restored {result['path']}. What it held is now a backup too.")
         return
     rows = []
     for number, version in enumerate(versions, start=1):
         when = datetime.fromtimestamp(version.backup.time).astimezone()
-        differs = roster.difference(campaign, file, version)
+        differs = version.difference
         if arguments.json:
             say_json({"number": number, "time": when.isoformat(timespec="seconds"), "path": version.backup.path})
         else:

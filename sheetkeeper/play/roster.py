@@ -1,4 +1,4 @@
-"""A campaign's characters as a whole: listing, creating, duplicating, deleting and restoring them."""
+"""A campaign's characters as a whole: listing, creating and duplicating them."""
 
 from collections.abc import Iterator, Sequence
 from pathlib import Path
@@ -10,16 +10,14 @@ from sheetkeeper.engine.character import Character
 from sheetkeeper.engine.creation import randomised, starting_data
 from sheetkeeper.errors import Refusal
 from sheetkeeper.play.assignments import assigned
-from sheetkeeper.play.lookup import NoSuchCharacter, find
 from sheetkeeper.play.session import Session, Step
-from sheetkeeper.store.backups import Backup
 from sheetkeeper.store.blank_sheet import blank_sheet, free_file_name
 from sheetkeeper.store.campaign import Campaign, NotASheet, Sheet
-from sheetkeeper.store.document import Document, FileError, TooNew
+from sheetkeeper.store.document import Document, FileError
 from sheetkeeper.store.encounter import Ref
 from sheetkeeper.store.files import changed_at, read_bytes
-from sheetkeeper.store.folders import CAMPAIGN, ENCOUNTER, toml_names
-from sheetkeeper.words import fold, matching
+from sheetkeeper.store.folders import ENCOUNTER, toml_names
+from sheetkeeper.words import fold
 
 
 class Listed(NamedTuple):
@@ -30,11 +28,6 @@ class Listed(NamedTuple):
     @property
     def name(self) -> str:
         return self.sheet.name if self.sheet else self.file[:-5]
-
-
-class Version(NamedTuple):
-    backup: Backup
-    content: bytes
 
 
 def listed(campaign: Campaign, file: str) -> Listed | None:
@@ -84,11 +77,6 @@ def duplicate(session: Session, file: str) -> Ref:
         return _add(step, name, sheet.document.edited(write(sheet.character, ("name",), name))[0].raw)
 
 
-def delete(session: Session, file: str) -> None:
-    with session.step(f"deleting {file}") as step:
-        _replace(step, file, None)
-
-
 def add_samples(session: Session) -> None:
     """Copy in the samples and their catalogue, but over no file that is there."""
     package = Path(__file__).parent.parent
@@ -100,72 +88,7 @@ def add_samples(session: Session) -> None:
                 step.files.write(session.campaign.folder / name, None, read_bytes(samples / name))
 
 
-def deleted(campaign: Campaign) -> list[str]:
-    """The sheets that are gone, but have backups."""
-    return sorted(set(campaign.backups.file_names()) - {CAMPAIGN, ENCOUNTER, *toml_names(campaign.folder)})
-
-
-def find_restorable(campaign: Campaign, typed: str) -> str:
-    """As `find`, but among deleted and emptied sheets too."""
-    kept = campaign.backups.file_names()
-    if exact := [file for file in kept if fold(typed) in (fold(file), fold(file[:-5]))]:
-        return exact[0]
-    try:
-        return find(campaign, typed).file
-    except NoSuchCharacter:
-        found = matching(typed, deleted(campaign), lambda file: [file[:-5], _last_name(campaign, file)])
-        if len(found) != 1:
-            raise
-        return found[0]
-
-
-def versions(campaign: Campaign, file: str) -> list[Version]:
-    """The backups that differ from the file as it is and from each other, newest first."""
-    seen, found = {read_bytes(campaign.folder / file)}, []
-    for backup in campaign.backups.of(file):
-        if (content := read_bytes(backup.path)) and content not in seen:
-            seen.add(content)
-            found.append(Version(backup, content))
-    return found
-
-
-def difference(campaign: Campaign, file: str, version: Version) -> str:
-    """A few of the lines that tell a version from the file as it is."""
-    old = version.content.decode("utf-8-sig", "replace").splitlines()
-    now = (read_bytes(campaign.folder / file) or b"").decode("utf-8-sig", "replace").splitlines()
-    if not now:
-        return f"{len(old)} lines"
-    only_old, only_now = set(old) - set(now), set(now) - set(old)
-    changed = [" ".join(line.split())[:40] for line in old if line in only_old and line.strip()]
-    lacking = [f"without {' '.join(line.split())[:40]}" for line in now if line in only_now and line.strip()]
-    return " · ".join((changed or lacking)[:3]) or "another order or spacing"
-
-
-def restore(session: Session, file: str, version: Version) -> None:
-    """What the file holds now becomes a backup in its turn."""
-    with session.step(f"restoring {file}") as step:
-        _replace(step, file, version.content)
-
-
 def _add(step: Step, name: str, content: bytes) -> Ref:
     file = free_file_name(name, toml_names(step.campaign.folder))
     step.files.write(step.campaign.folder / file, None, content)
     return Ref(file)
-
-
-def _replace(step: Step, file: str, content: bytes | None) -> None:
-    path = step.campaign.folder / file
-    try:
-        step.campaign.document(path)
-    except FileError as error:
-        if isinstance(error, TooNew) or (path.exists() and path.stat().st_size != len(read_bytes(path) or b"")):
-            raise  # Not ours to overwrite, or too large to back up.
-    step.files.write(path, read_bytes(path), content)
-
-
-def _last_name(campaign: Campaign, file: str) -> str:
-    try:
-        data = campaign.document(campaign.backups.of(file)[0].path).data
-    except (FileError, IndexError):
-        return ""
-    return next((str(name) for key, name in data.items() if fold(key) == "name"), "")

@@ -87,7 +87,9 @@ class Session:
         return self._reverse("redo", self._redo, self._undo)
 
     def renamed(self, old: Path, new: Path) -> None:
-        """Let the history follow a file that was renamed outside."""
+        """Let the history and the backups follow a file that was renamed outside."""
+        with suppress(OSError), saving(self.campaign):
+            self.campaign.backups.rename(old.name, new.name)
         for history in (self._undo, self._redo):
             for index, done in enumerate(list(history)):
                 history[index] = done._replace(changes={new if p == old else p: c for p, c in done.changes.items()})

@@ -1,5 +1,6 @@
 """Earlier versions of files, kept in the user's state folder."""
 
+import shutil
 import time
 from pathlib import Path
 from typing import NamedTuple
@@ -31,6 +32,13 @@ class Backups:
         """Newest first."""
         folder = self._root / file_name
         return [Backup(folder / f"{stamp}.toml") for stamp in reversed(_stamps(folder))]
+
+    def rename(self, old: str, new: str) -> None:
+        """The caller holds the campaign's lock."""
+        for backup in self.of(old):
+            (self._root / new).mkdir(exist_ok=True)
+            backup.path.replace(self._root / new / backup.path.name)
+        shutil.rmtree(self._root / old, ignore_errors=True)
 
     def keep(self, file_name: str, content: bytes, now: float | None = None) -> None:
         """The caller holds the campaign's lock."""

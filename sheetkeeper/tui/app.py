@@ -8,8 +8,8 @@ from unicodedata import category
 
 from textual import events
 from textual.app import App, ComposeResult
-from textual.widget import Widget
 
+from sheetkeeper.errors import EXPECTED
 from sheetkeeper.play.session import Session
 from sheetkeeper.tui.actions import ACTIONS, KEY_BAR, MOVES
 from sheetkeeper.tui.bars import Hint, KeyBar
@@ -44,7 +44,7 @@ class Sheetkeeper(App[None], inherit_bindings=False):
     def compose(self) -> ComposeResult:
         desk, painter = self.desk, self._painter
         yield painter.title
-        yield Widget(desk.main, desk.side, id="top")
+        yield painter.top
         yield from (desk.log, painter.status, painter.keys)
 
     async def on_mount(self) -> None:
@@ -57,8 +57,6 @@ class Sheetkeeper(App[None], inherit_bindings=False):
             gc.freeze()
             gc.enable()
             await self._prompter.box()
-        with suppress(OSError):
-            desk.keep_drafts()
         if desk.view.watch.changed():
             desk.message = text()
             for reread in [dialog.reread for dialog in desk.dialogs if dialog.reread]:
@@ -66,6 +64,9 @@ class Sheetkeeper(App[None], inherit_bindings=False):
             await self._settle()
             self._prompter.relist()
         self._painter.log.update()
+        with suppress(*EXPECTED):
+            desk.keep_drafts()
+            desk.view.back_up()
 
     async def on_event(self, event: events.Event) -> None:
         """Each key is dealt with in full before the next is looked at.
@@ -141,7 +142,7 @@ class Sheetkeeper(App[None], inherit_bindings=False):
             self._painter.panels()
         self._painter.log.update()
         self._painter.bars()
-        await self._prompter.show(self._painter.log_height + 1)
+        self._painter.make_room(await self._prompter.show(self._painter.log_height + 1))
         self._painter.keys.show(self._prompter.hints() if self.desk.dialog else self._hints())
 
     async def _redraw_dialog(self) -> None:

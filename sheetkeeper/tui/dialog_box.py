@@ -31,13 +31,13 @@ class DialogBox(Widget):
         yield self._line
         yield self.choices
 
-    async def show(self, dialog: Dialog | None, least_height: int) -> None:
-        """Bring the box in line with `dialog`."""
+    async def show(self, dialog: Dialog | None, least_height: int) -> int:
+        """Bring the box in line with `dialog`. Returns how many lines it covers above the key bar."""
         if dialog is None:
             if self._dialog:
                 self._dialog, self.display = None, False
                 self.screen.set_focus(None)
-            return
+            return 0
         fresh = dialog is not self._dialog
         if fresh or dialog.prose != (self._field is not None and self._field is self._area):
             await self._open(dialog)
@@ -52,6 +52,7 @@ class DialogBox(Widget):
         height = max(3, min(self.app.size.height - 2, wanted if dialog.at_top else max(least_height, wanted)))
         if self.styles.height is None or self.styles.height.value != height:
             self.styles.height = height
+        return 0 if dialog.at_top else height
 
     def relist(self, *, keep: bool = True) -> None:
         if dialog := self._dialog:

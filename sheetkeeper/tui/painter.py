@@ -3,6 +3,7 @@
 from functools import partial
 
 from rich.text import Text
+from textual.widget import Widget
 
 from sheetkeeper.engine.edits import KeyPath
 from sheetkeeper.play.fight import Seat
@@ -25,6 +26,7 @@ class Painter:
         self.title = TitleBar()
         self.status = StatusLine()
         self.keys = KeyBar()
+        self.top = Widget(desk.main, desk.side, id="top")
         self.log = LogView(desk)
         self._desk = desk
         self._showing: object = None
@@ -38,14 +40,19 @@ class Painter:
         spare = height - _BARS - _TABLE_FRAME - max(10, len(view.seats))
         return max(usual, spare) if view.at_table else usual
 
+    def make_room(self, covered: int) -> None:
+        """A dialog lies only over the log, which grows for it: over two panels' edges it would lose wide characters."""
+        log, height = self._desk.log, max(self.log_height, covered - 1)
+        if log.styles.height is None or log.styles.height.value != height:
+            log.styles.height = height
+        self.top.display = not covered or self._desk.app.size.height - _BARS - height >= _TABLE_FRAME
+
     def panels(self) -> None:
         """Read the files again, and rebuild the rows if anything that they show has changed."""
         desk, view = self._desk, self._desk.view
         view.read(whole_folder=any(dialog.reread for dialog in desk.dialogs))
         desk.side.display = not view.at_table and view.sheet is not None and desk.app.size.width >= 50
         desk.log.display = self.log_height > 0
-        if desk.log.styles.height is None or desk.log.styles.height.value != self.log_height:
-            desk.log.styles.height = self.log_height
         if not desk.active.display:
             desk.active = desk.main
 

@@ -12,6 +12,7 @@ if TYPE_CHECKING:
     from sheetkeeper.tui.dialog_box import DialogBox
 
 _ROWS = {"up": -1, "down": 1}
+_TYPED_IN_PROSE = {"enter": "\n", "tab": "\t"}
 _ENDS = {"home": -1, "end": 1}
 _PAGES = {"pageup": -1, "pagedown": 1}
 
@@ -30,9 +31,9 @@ class Prompter:
             await self._desk.app.screen.mount(self._box)
         return self._box
 
-    async def show(self, least_height: int) -> None:
-        if self._box or self._desk.dialog:
-            await (await self.box()).show(self._desk.dialog, least_height)
+    async def show(self, least_height: int) -> int:
+        """Returns how many lines it covers above the key bar."""
+        return await (await self.box()).show(self._desk.dialog, least_height) if self._box or self._desk.dialog else 0
 
     def relist(self) -> None:
         if self._box:
@@ -68,8 +69,10 @@ class Prompter:
 
     async def edit(self, key: str) -> None:
         box, dialog = await self.box(), self._desk.dialogs[-1]
-        if dialog.prose and key == "enter":
-            box.type_in("\n")
+        if dialog.prose and key in _TYPED_IN_PROSE:
+            box.type_in(_TYPED_IN_PROSE[key])
+        elif key == "ctrl+z" and not dialog.prose and dialog.text is not None:
+            dialog.text = dialog.saved
         elif len(key) == 1:
             box.type_in(key)
         elif key in _ROWS and not dialog.prose:

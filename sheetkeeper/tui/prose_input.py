@@ -1,6 +1,10 @@
 """The roomy text area. It is slow to import, so the app does that only when prose is edited."""
 
+from collections.abc import Hashable
+from typing import ClassVar
+
 from rich.text import Text
+from textual.binding import BindingType
 from textual.cache import LRUCache
 from textual.geometry import Offset
 from textual.strip import Strip
@@ -10,11 +14,13 @@ from sheetkeeper.words import clean
 
 
 class ProseInput(TextArea):
+    BINDINGS: ClassVar[list[BindingType]] = [*TextArea.BINDINGS, ("ctrl+home", "to_start"), ("ctrl+end", "to_end")]
+
     def __init__(self) -> None:
         super().__init__(soft_wrap=True, compact=True, highlight_cursor_line=False)
         self.cursor_blink = False
         self._loaded = ("", "")
-        self._settled: LRUCache[tuple[str, int, int, str], Strip] = LRUCache(512)
+        self._settled: LRUCache[Hashable, Strip] = LRUCache(512)
 
     @property
     def typed(self) -> str:
@@ -25,6 +31,12 @@ class ProseInput(TextArea):
     def load(self, text: str, *, selected: bool) -> None:
         self.load_text(text)
         self._loaded = text, self.text
+        self.action_to_end()
+
+    def action_to_start(self) -> None:
+        self.move_cursor(self.document.start)
+
+    def action_to_end(self) -> None:
         self.move_cursor(self.document.end)
 
     def type_in(self, text: str) -> None:
@@ -41,7 +53,8 @@ class ProseInput(TextArea):
         paragraph, start = self.wrapped_document.offset_to_location(Offset(0, down))
         if paragraph == self.cursor_location[0] or not self.selection.is_empty:
             return super().render_line(y)
-        key = (self.document.get_line(paragraph), start, self.wrap_width, self.app.theme)
+        breaks = tuple(self.wrapped_document.get_offsets(paragraph))
+        key = (self.document.get_line(paragraph), start, breaks, self.size.width, self.app.theme)
         if key not in self._settled:
             self._settled[key] = super().render_line(y)
         return self._settled[key]

@@ -4,7 +4,7 @@ from collections.abc import Hashable
 from contextlib import suppress
 
 from sheetkeeper.errors import EXPECTED, explain
-from sheetkeeper.play import fight
+from sheetkeeper.play import fight, restoring
 from sheetkeeper.play.lookup import name_in
 from sheetkeeper.play.session import Session
 from sheetkeeper.store.campaign import Missing, Sheet
@@ -29,6 +29,7 @@ class View:
         self.marked: set[Ref] = set()
         self.just_renamed = False
         self._identity: object = None
+        self._backed_up: object = None
         self._old_names: set[str] = set()
 
     @property
@@ -59,6 +60,12 @@ class View:
             self.unfolded.clear()
             self._old_names.clear()
         self.at_table = False
+
+    def back_up(self) -> None:
+        """So that what was on the screen can be had back, whoever wrote it."""
+        if self.sheet and self.sheet.document is not self._backed_up:
+            self._backed_up = self.sheet.document
+            restoring.keep_seen(self.campaign, self.sheet)
 
     def names(self) -> dict[str, str]:
         """Every character's name by its file, in the order of the names."""

@@ -4,7 +4,7 @@ import pytest
 
 from sheetkeeper.engine.edits import Conflict
 from sheetkeeper.errors import Refusal
-from sheetkeeper.play import acting, editing, roster
+from sheetkeeper.play import acting, editing, restoring, roster
 from sheetkeeper.play.rolls import How
 
 BODY = ("attributes", "body")
@@ -94,7 +94,7 @@ def test_creating_duplicating_and_deleting_are_undone(party, session):
     before = {path: path.read_bytes() for path in party.iterdir()}
     roster.create(session, "mgs", "New")
     twin = roster.duplicate(session, "wren.toml")
-    roster.delete(session, "odo.toml")
+    restoring.delete(session, "odo.toml")
     assert (party / twin.file).read_bytes() == before[party / "wren.toml"].replace(b"Ashdown", b"Ashdown copy")
     assert [session.undo() for _ in range(3)] == ["deleting odo.toml", "duplicating Wren Ashdown", "creating New"]
     assert {path: path.read_bytes() for path in party.iterdir()} == before

@@ -1,4 +1,4 @@
-from sheetkeeper.play import fight, roster
+from sheetkeeper.play import fight, restoring
 from sheetkeeper.play.session import Session
 from sheetkeeper.store.backups import DAY, Backups
 from sheetkeeper.store.campaign import Campaign
@@ -52,8 +52,8 @@ def test_a_deleted_sheet_outlives_the_run_and_an_ended_fight_is_no_sheet(run, pa
     before, session = (party / "odo.toml").read_bytes(), Session(Campaign(party))
     fight.join(session, "wren.toml")
     fight.end(session)
-    roster.delete(session, "odo.toml")
-    assert roster.deleted(Campaign(party)) == ["odo.toml"]
+    restoring.delete(session, "odo.toml")
+    assert restoring.deleted(Campaign(party)) == ["odo.toml"]
     assert run("restore", "odo", 1).status == 0
     assert (party / "odo.toml").read_bytes() == before
 
@@ -63,3 +63,9 @@ def test_a_file_from_a_later_release_is_not_restored_over(run, party):
     (party / "wren.toml").write_text('system = "basic"\nformat = 2\n')
     assert "too new" in run("restore", "wren", 1).err
     assert "format = 2" in (party / "wren.toml").read_text()
+
+
+def test_versions_of_a_long_line_are_told_apart(party, run):
+    for ending in ("Monday", "Tuesday", "Friday"):
+        run("set", "wren", f"notes={'The same long opening. ' * 5}{ending}")
+    assert [line.split()[-1] for line in run("restore", "wren").out.splitlines()[:2]] == ['Tuesday"', 'Monday"']

@@ -186,3 +186,17 @@ async def test_lines_that_are_pasted_into_one_land_at_the_cursor(party, launch):
         await app.paste("One\nTwo\n")
         await app.press(ESCAPE)
         assert app.data("lark.toml")["bio"]["aliases"] == "One\nTwo\nDial Tone"
+
+
+async def test_no_wide_character_is_lost_where_two_panels_meet(party, launch):
+    wide = "一二三四五六七八九十甲乙丙丁戊己庚辛壬癸子丑寅卯辰"
+    async with launch("wren.toml") as app:
+        await app.go_to("Notes")
+        await app.press(ENTER, "<ctrl+home>", wide, ENTER, " ", wide, ENTER)
+        assert app.screen.count(wide) == 2
+
+
+async def test_a_replaced_value_is_brought_back_while_typing(party, launch):
+    async with launch("wren.toml") as app:
+        await app.press("<home>", ENTER, " Jr", "<ctrl+z>", " Jr", ENTER)
+        assert app.data("wren.toml")["name"] == "Wren Ashdown Jr"

@@ -206,3 +206,16 @@ async def test_a_note_that_changed_meanwhile_is_shown_before_it_is_replaced(part
         assert 'the note became "theirs"' in app.screen
         await app.press(ENTER)
         assert app.data("encounter.toml")["combatants"][0]["note"] == "mine"
+
+
+async def test_what_the_app_has_shown_can_be_restored_even_after_a_rename(party, launch, run):
+    async with launch("lark.toml") as app:
+        await app.press("+")
+        rewrite(party / "lark.toml", "Dial Tone", "Only ever typed elsewhere")
+        await app.notice()
+        (party / "lark.toml").rename(party / "okonde.toml")
+        await app.notice()
+        (party / "okonde.toml").unlink()
+        await app.press("B", ENTER)
+        assert app.data("okonde.toml")["bio"]["aliases"] == "Only ever typed elsewhere"
+    assert 'stats = "M1 G2 S3"' in run("restore", "okonde").out

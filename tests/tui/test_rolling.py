@@ -122,6 +122,9 @@ async def test_exports_go_to_the_clipboard_or_a_file_but_never_over_a_sheet(part
         assert clipboard.text.startswith("# Wren Ashdown")
         await app.press("e", "html", ENTER, ENTER)
         assert "Wren Ashdown" in (party / "wren.html").read_text(encoding="utf-8")
-        await app.press("e", "html", ENTER, *["<backspace>"] * 4, "toml", ENTER)
+        (party / "wren.html").write_text("my notes")
+        await app.press("e", "html", ENTER, ENTER, "keep", ENTER, ESCAPE)
+        assert (party / "wren.html").read_text() == "my notes"
+        await app.press("e", "html", ENTER, *["<backspace>"] * 4, "toml", ENTER, ENTER)
         assert "✗" in app.screen
     assert (party / "wren.toml").read_bytes() == before

@@ -9,7 +9,7 @@ from rich.text import Text
 
 from sheetkeeper.engine.fields import STATS, Field
 from sheetkeeper.errors import EXPECTED, Refusal
-from sheetkeeper.play import roster
+from sheetkeeper.play import restoring, roster
 from sheetkeeper.tui.desk import Desk
 from sheetkeeper.tui.dialog import Choice, Dialog, Key, choice_rows, menu, narrowed, note, run_choice
 from sheetkeeper.tui.flows import editing
@@ -106,7 +106,7 @@ def delete(desk: Desk, file: str = "") -> None:
     file = file or desk.view.file or desk.sheet().ref.file
 
     def confirmed() -> None:
-        roster.delete(desk.session, file)
+        restoring.delete(desk.session, file)
         if file == desk.view.file and not desk.view.at_table:
             desk.open(roster.newest(desk.campaign))
         desk.saved(f"deleted {file}", undoable=True)
@@ -119,8 +119,8 @@ def restore(desk: Desk) -> None:
     """The open sheet's backups, and the sheets that were deleted."""
     campaign = desk.campaign
 
-    def bring_back(file: str, version: roster.Version) -> None:
-        roster.restore(desk.session, file, version)
+    def bring_back(file: str, version: restoring.Version) -> None:
+        restoring.restore(desk.session, file, version)
         if file in campaign.sheet_files():
             desk.open(file)
         desk.saved(f"restored {file}", undoable=True)
@@ -130,16 +130,16 @@ def restore(desk: Desk) -> None:
             Choice(
                 f"{datetime.fromtimestamp(version.backup.time):%Y-%m-%d %H:%M:%S}",
                 partial(bring_back, file, version),
-                roster.difference(campaign, file, version),
+                version.difference,
             )
-            for version in roster.versions(campaign, file)
+            for version in restoring.versions(campaign, file)
         ]
 
     def open_deleted(file: str) -> None:
         desk.ask(menu(f"Restore {file}", versions_of(file)))
 
     choices = versions_of(desk.view.file) if desk.view.file else []
-    choices += [Choice(file, partial(open_deleted, file), "deleted") for file in roster.deleted(campaign)]
+    choices += [Choice(file, partial(open_deleted, file), "deleted") for file in restoring.deleted(campaign)]
     if not choices:
         raise Refusal("there are no backups yet; one is kept whenever a sheet is changed")
     desk.ask(menu(f"Restore {desk.view.file or 'a sheet'}", choices))

@@ -48,6 +48,7 @@ def copy(desk: Desk, content: str, what: str) -> None:
             desk.say(f"Copied {what}.")
             return
         title = "No clipboard answered: select this, with shift held down"
+        title += "" if len(content) < 1000 else ", or export a file"
         lines = sum(len(line) // max(1, desk.app.size.width - 4) + 1 for line in content.splitlines())
         desk.ask(reader(title, [note(line, "") for line in content.splitlines()], lines + 1, bare=True))
 
@@ -70,14 +71,20 @@ def export(desk: Desk) -> None:
             return explain(error)
         return ""
 
+    def begin(format: str, path: Path) -> None:
+        desk.say(f"Writing {path}…")
+        desk.later(partial(write, format, path), partial(finish, path), "export")
+
+    def finish(path: Path, error: str) -> None:
+        desk.fail(error) if error else desk.say(f"Wrote {path}")
+
     def to_file(format: str, typed: str, _: object) -> None:
         path = outside.typed_path(typed)
-        desk.say(f"Writing {path}…")
-        desk.later(
-            partial(write, format, path),
-            lambda error: desk.fail(error) if error else desk.say(f"Wrote {path}"),
-            "export",
-        )
+        if path.is_file():
+            choices = [Choice("Replace it", partial(begin, format, path)), Choice("Keep it", partial(ask_file, format))]
+            desk.ask(menu(f"{path.name} is there already", choices))
+        else:
+            begin(format, path)
 
     def ask_file(format: str) -> None:
         usual = str(desk.campaign.folder / f"{stem}{sheets.FORMATS[format]}")

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from functools import partial
-from os.path import commonprefix
 
 from sheetkeeper.engine.edits import Conflict, KeyPath, relocated
 from sheetkeeper.engine.fields import STATS, Field
@@ -12,7 +11,7 @@ from sheetkeeper.tui.desk import Desk
 from sheetkeeper.tui.dialog import Choice, Dialog, Key, menu, note
 from sheetkeeper.tui.look import prose
 from sheetkeeper.tui.panel import Row
-from sheetkeeper.words import fold, listed
+from sheetkeeper.words import fold, from_parting, listed
 
 LONGEST_LINE = 70  # Longer text is edited in the roomy area.
 
@@ -25,7 +24,7 @@ def edit_value(desk: Desk, sheet: Sheet, path: KeyPath) -> None:
         ask()
         return
     choices = [
-        Choice("Go on with my draft", partial(ask, draft)),
+        Choice("Go on with my draft", partial(ask, draft), "saving it replaces what the file has"),
         Choice("Drop the draft", ask, "and edit what the file has"),
         Choice("Join them", partial(ask, f"{saved}\n\n{draft}"), "one after the other"),
     ]
@@ -99,13 +98,12 @@ def _settle(desk: Desk, typing: Dialog, theirs: str, save: Callable[[str], objec
 
 def _both(theirs: str, mine: str) -> list[Row]:
     """Two texts, from just before where they part."""
-    start = max(0, len(commonprefix([theirs, mine])) - 40)  # noqa: RUF071  They are not paths.
 
-    def shown(label: str, value: str) -> Row:
-        excerpt = "…" * bool(start) + " ".join(value[start : start + 200].split())
+    def shown(label: str, value: str, other: str) -> Row:
+        excerpt = " ".join(from_parting(value, other, 40)[:200].split())
         return Row(lambda width: prose(f"{label} {excerpt}", width)[:3])
 
-    return [shown("The file:", theirs), shown("Mine:    ", mine)]
+    return [shown("The file:", theirs, mine), shown("Mine:    ", mine, theirs)]
 
 
 def _can_grow(sheet: Sheet, path: KeyPath) -> bool:
