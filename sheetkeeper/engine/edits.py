@@ -104,6 +104,8 @@ def put(data: Mapping[str, Any], path: KeyPath, new: Any) -> list[Edit]:
 
 def moved(data: Mapping[str, Any], path: KeyPath, by: int) -> list[Edit]:
     """The edit that swaps the entry or key at `path` with its neighbour, if it has one on that side."""
+    if value_at(data, path) is ABSENT:
+        return []
     holder = value_at(data, path[:-1])
     index = path[-1] if isinstance(path[-1], int) else list(holder).index(path[-1])
     order = list(range(len(holder)))

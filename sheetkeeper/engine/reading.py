@@ -167,6 +167,8 @@ def _infer(fields: list[Field], table: Field, values: dict[str, Any]) -> None:
 
 
 def _spoiled(field: Field, fault: Unusable) -> Any:
+    if field.kind == "free":
+        return {}
     return {key: _spoiled(inner, fault) for key, inner in field.fields.items()} if field.is_table else fault
 
 

@@ -118,7 +118,8 @@ def set_rule(session: Session, system: System, name: str, text: str) -> str:
 
 
 def added(campaign: Campaign, character: Character, key: str, name: str) -> list[Edit]:
-    field = character.system.sheet.fields[key]
+    if not (field := character.system.sheet.fields.get(key)):
+        raise Refusal(f"{character.system.title} has no {key} now")
     if field.kind == "free":
         _require_free(character.value((key,)), name)
         return changes.write(character, (key, name), "")

@@ -200,3 +200,11 @@ async def test_a_replaced_value_is_brought_back_while_typing(party, launch):
     async with launch("wren.toml") as app:
         await app.press("<home>", ENTER, " Jr", "<ctrl+z>", " Jr", ENTER)
         assert app.data("wren.toml")["name"] == "Wren Ashdown Jr"
+
+
+async def test_a_bio_that_is_no_table_is_one_problem_to_mend(folder, launch):
+    (folder / "odd.toml").write_text('system = "mgs"\nbio = 3\n')
+    async with launch("odd.toml") as app:
+        assert "Aliases" not in app.screen
+        await app.press("]", ENTER, "remove", ENTER)
+        assert app.data("odd.toml") == {"system": "mgs"}

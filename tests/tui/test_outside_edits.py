@@ -219,3 +219,12 @@ async def test_what_the_app_has_shown_can_be_restored_even_after_a_rename(party,
         await app.press("B", ENTER)
         assert app.data("okonde.toml")["bio"]["aliases"] == "Only ever typed elsewhere"
     assert 'stats = "M1 G2 S3"' in run("restore", "okonde").out
+
+
+async def test_a_list_that_the_game_has_lost_meanwhile_takes_no_entry(party, launch):
+    async with launch("wren.toml") as app:
+        await app.go_to("Longbow")
+        await app.press("n", "Rope")
+        (party / "wren.toml").write_text('system = "mgs"')
+        await app.press(ENTER)
+        assert "has no items now" in app.screen
