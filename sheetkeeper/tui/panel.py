@@ -48,6 +48,7 @@ class Panel(Widget):
         self._upward = upward
         self._active = False
         self._title = ""
+        self._more = ""  # Which ways there are more rows.
         self._heading: Draw = lambda width: []
         self._rows: list[Row] = []
         self._rest: Iterator[Row] = iter(())
@@ -121,6 +122,8 @@ class Panel(Widget):
             self._stale = False
             before, self._seen = self._seen, [self._appearance(y) for y in range(self.size.height)]
             changed = [y for y, now in enumerate(self._seen) if y >= len(before) or now != before[y]]
+            if self._more != (self.border_subtitle or ""):
+                self.border_subtitle = self._more
             if changed:
                 self.refresh(*(Region(0, y, self.size.width, 1) for y in changed))
 
@@ -206,6 +209,5 @@ class Panel(Widget):
             index += 1
         before, after = self._top > 0, index < len(self._rows) or height < 0
         above, below = (after, before) if self._upward else (before, after)
-        if (more := "↑" * above + "↓" * below) != (self.border_subtitle or ""):
-            self.border_subtitle = more
+        self._more = "↑" * above + "↓" * below
         return [each for block in (reversed(blocks) if self._upward else blocks) for each in block]

@@ -150,6 +150,8 @@ def app_features(folder, size):
             close()
             terminal.key_ms("d", "Earlier roll")
             yield timed("odds of 20d20kh10 as typed", "20d20kh10", "range 10 to 200")
+            terminal.key_ms("+99d99!kh50+", "kh50+")
+            yield from ((f"App: a key's echo during heavy odds {size}", ms) for ms in terminal.type_ms("73917391"))
             close()
             yield timed("open the character list", "c", "Duplicate")
             yield timed("search it and open the hoarder", "pack rat\r", "Pack Rat ·")
