@@ -26,9 +26,11 @@ def systems(arguments: Namespace) -> None:
         except FileError as error:
             row["problem"] = error.brief
         rows.append(row)
-    for row in rows if arguments.json else ():
-        say_json(row)
-    say_columns([] if arguments.json else [list(row.values()) for row in rows])
+    if arguments.json:
+        for row in rows:
+            say_json(row)
+    else:
+        say_columns([list(row.values()) for row in rows])
 
 
 def schema(arguments: Namespace) -> None:

@@ -149,11 +149,10 @@ def restore(arguments: Namespace) -> None:
     rows = []
     for number, version in enumerate(versions, start=1):
         when = datetime.fromtimestamp(version.backup.time).astimezone()
-        differs = version.difference
         if arguments.json:
             say_json({"number": number, "time": when.isoformat(timespec="seconds"), "path": version.backup.path})
         else:
-            rows.append([str(number), f"{when:%Y-%m-%d %H:%M:%S}", differs])
+            rows.append([str(number), f"{when:%Y-%m-%d %H:%M:%S}", version.difference])
     say_columns(rows)
     if not versions:
         complain(f"{file} has no backups yet. One is kept whenever sheetkeeper changes it.")

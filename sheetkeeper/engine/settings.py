@@ -11,7 +11,7 @@ from sheetkeeper.engine.edits import ABSENT, Edit, put, same
 from sheetkeeper.engine.fields import Field
 from sheetkeeper.engine.reading import Problem, Reading
 from sheetkeeper.engine.system import System
-from sheetkeeper.words import choose, fold
+from sheetkeeper.words import fold
 
 
 class Settings:
@@ -55,7 +55,7 @@ class Settings:
         return edits
 
     def set_rule(self, name: str, typed: str) -> list[Edit]:
-        field = self.system.rules.fields[choose(name, self.system.rules.fields, "house rule")]
+        field = self.system.rules.fields[name]
         value = field.read(typed) if typed.strip() else ABSENT
         path = self._reading.spelled(("rules", self.system.name, field.key))
         return [] if same(self.rules[field.key], value) else put(self._reading.data, path, value)

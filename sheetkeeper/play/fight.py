@@ -29,6 +29,11 @@ class Seat(NamedTuple):
     def name(self) -> str:
         return self.sheet.name if self.sheet else self.combatant.name
 
+    def needed_sheet(self) -> Sheet:
+        if not self.sheet:
+            raise Refusal(f"{self.name}: {self.problem}")
+        return self.sheet
+
     def number(self, column: str) -> int | None:
         """A pool's column is what is left of it."""
         if not self.sheet:

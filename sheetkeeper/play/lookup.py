@@ -1,7 +1,7 @@
 """From what someone typed to the character that they mean."""
 
 import os
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from pathlib import Path
 
@@ -72,7 +72,12 @@ def name_in(campaign: Campaign, file: str) -> str | None:
         return None
     except FileError:
         return file[:-5]
-    return next((str(name) for key, name in data.items() if fold(key) == "name" and str(name).strip()), file[:-5])
+    return stated_name(data) or file[:-5]
+
+
+def stated_name(data: Mapping[str, object]) -> str:
+    """Without the cost of reading the whole sheet."""
+    return next((str(name) for key, name in data.items() if fold(key) == "name" and str(name).strip()), "")
 
 
 def _copies(campaign: Campaign) -> list[Ref]:

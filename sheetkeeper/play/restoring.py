@@ -3,7 +3,7 @@
 from itertools import zip_longest
 from typing import NamedTuple
 
-from sheetkeeper.play.lookup import NoSuchCharacter, find
+from sheetkeeper.play.lookup import NoSuchCharacter, find, stated_name
 from sheetkeeper.play.session import Session, Step
 from sheetkeeper.store.backups import Backup
 from sheetkeeper.store.campaign import Campaign, Sheet
@@ -82,7 +82,7 @@ def _last_name(campaign: Campaign, file: str) -> str:
         data = campaign.document(campaign.backups.of(file)[0].path).data
     except (FileError, IndexError):
         return ""
-    return next((str(name) for key, name in data.items() if fold(key) == "name"), "")
+    return stated_name(data)
 
 
 def _difference(content: bytes, newer: bytes) -> str:

@@ -83,9 +83,7 @@ class Desk:
     def sheet(self) -> Sheet:
         """The character that keys act on."""
         if self.view.at_table:
-            if not (seat := self.seat()).sheet:
-                raise Refusal(f"{seat.name}: {seat.problem}")
-            return seat.sheet
+            return self.seat().needed_sheet()
         if not self.view.sheet:
             raise Refusal(self.view.problem or f"no character is open; {self.keymap.key('characters')} lists them")
         return self.view.sheet

@@ -17,7 +17,6 @@ class Action(NamedTuple):
     label: str
     run: Callable[["Desk"], object]
     where: tuple[str, ...] = BOTH
-    help: str = ""
 
 
 class Keymap:

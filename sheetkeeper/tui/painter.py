@@ -14,7 +14,7 @@ from sheetkeeper.tui.desk import Desk
 from sheetkeeper.tui.dialog import note
 from sheetkeeper.tui.log_view import LogView
 from sheetkeeper.tui.look import text, wrapped
-from sheetkeeper.tui.sheet_rows import SheetRows, Spot
+from sheetkeeper.tui.sheet_rows import SheetRows, Spot, first_row
 from sheetkeeper.tui.table_rows import TableRows
 
 _TABLE_FRAME = 3  # Its border and headings.
@@ -69,7 +69,6 @@ class Painter:
         if desk.goto is not None:
             desk.main.select(desk.goto)
             desk.goto = None
-        self.log.update()
 
     def bars(self) -> None:
         desk, view = self._desk, self._desk.view
@@ -126,7 +125,7 @@ class Painter:
         ).rows()
         desk.main.show(rows, self._banner, keep=keep)
         if not keep and not sheet.character.problems:
-            desk.main.select(("value", *next(iter(sheet.character.system.stats.values()), ("name",))))
+            desk.main.select(first_row(sheet.character))
         desk.side.entitle("Derived")
         desk.side.show(derived_rows(sheet.character, height), keep=keep)
 

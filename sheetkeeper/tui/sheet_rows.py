@@ -40,6 +40,11 @@ def anchor(character: Character, path: KeyPath) -> tuple[str | int, ...]:
     return path
 
 
+def first_row(character: Character) -> Hashable:
+    """The key of the row where the cursor starts: the first stat, or else the name."""
+    return ("value", *next(iter(character.system.stats.values()), ("name",)))
+
+
 def subject_at(character: Character, path: KeyPath) -> Subject | None:
     field = character.system.field_at(path[:1])
     if field and field.kind == "list" and len(path) > 1:

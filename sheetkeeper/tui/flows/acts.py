@@ -95,12 +95,7 @@ def _does_nothing(sheet: Sheet, rule: ActionRule, words: Sequence[str]) -> bool:
 
 
 def _sheets(desk: Desk) -> list[Sheet]:
-    if not desk.view.at_table:
-        return [desk.sheet()]
-    seats = desk.seats()
-    if lost := next((seat for seat in seats if not seat.sheet), None):
-        raise Refusal(f"{lost.name}: {lost.problem}")
-    return [seat.sheet for seat in seats if seat.sheet]
+    return [seat.needed_sheet() for seat in desk.seats()] if desk.view.at_table else [desk.sheet()]
 
 
 def _names(sheets: Sequence[Sheet]) -> str:

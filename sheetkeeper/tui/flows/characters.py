@@ -16,6 +16,7 @@ from sheetkeeper.tui.flows import editing
 from sheetkeeper.tui.flows.typing_in import ask_value
 from sheetkeeper.tui.look import fitted, text
 from sheetkeeper.tui.panel import Row
+from sheetkeeper.tui.sheet_rows import first_row
 
 
 def start(desk: Desk, file: str | None) -> None:
@@ -157,7 +158,7 @@ def undo(desk: Desk, *, redo: bool = False) -> None:
 def _walk(desk: Desk, fields: Sequence[Field]) -> None:
     """Ask for each part of a new character in turn. Escape skips one."""
     if not fields:
-        desk.goto = ("value", *next(iter(desk.sheet().character.system.stats.values()), ("name",)))
+        desk.goto = first_row(desk.sheet().character)
         return
     field, onward = fields[0], partial(_walk, desk, fields[1:])
 

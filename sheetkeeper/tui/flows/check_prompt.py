@@ -15,7 +15,7 @@ from sheetkeeper.play import checking
 from sheetkeeper.play.lookup import NoSuchCharacter
 from sheetkeeper.tui.desk import Desk
 from sheetkeeper.tui.dialog import Dialog, Key
-from sheetkeeper.tui.flows.rolling import read_how, say_rolled, targets, without_how
+from sheetkeeper.tui.flows.rolling import say_rolled, taken_apart, targets
 from sheetkeeper.tui.look import fitted, spread, text, wrapped
 from sheetkeeper.tui.panel import Row
 from sheetkeeper.tui.sheet_rows import subject_at
@@ -85,7 +85,7 @@ class CheckPrompt:
         return False
 
     def _rows(self, typed: str) -> list[Row]:
-        chosen, words = self._narrowed(without_how(typed).split())
+        chosen, words = self._narrowed(taken_apart(typed).rest.split())
         if len(chosen) > 1 and self._names_nobody(chosen[0], words):
             chosen = chosen[:1]  # One row is enough to say so.
         names = self._choice.choices if self._choice and not self._is_chosen(words) else [""]
@@ -135,14 +135,14 @@ class CheckPrompt:
     def _roll(self, typed: str, variant: Variant) -> None:
         desk, sheet = self._desk, self._sheet
         prepared = checking.prepare(desk.campaign, sheet, *variant)
-        (entry,) = checking.make_check(desk.session, prepared, read_how(typed)[1])
+        (entry,) = checking.make_check(desk.session, prepared, taken_apart(typed).how)
         # A search or a spell in between does not make anyone put down their weapon.
         is_weapon = any(
             self._rule.options[key].kind == "dice" for key in variant.subject.options.keys() & self._rule.options
         )
-        weapon, target = desk.last_checks.get(sheet.ref, ("", ""))
-        aimed_at = prepared.target.name if prepared.target else target
-        desk.last_checks[sheet.ref] = (variant.subject.label, aimed_at) if is_weapon else (weapon, target)
+        if is_weapon:
+            _, earlier = desk.last_checks.get(sheet.ref, ("", ""))
+            desk.last_checks[sheet.ref] = (variant.subject.label, entry.target or earlier)
         say_rolled(desk, sheet, entry)
 
     def _next_target(self, dialog: Dialog, by: int, _: object) -> None:

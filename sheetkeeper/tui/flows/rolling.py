@@ -1,9 +1,9 @@
 """Free dice, rerolls, and applying a hit."""
 
 import re
-from collections.abc import Callable
 from functools import partial
 from itertools import islice
+from typing import NamedTuple
 
 from sheetkeeper import dice
 from sheetkeeper.errors import EXPECTED, Refusal, explain
@@ -40,9 +40,7 @@ def free_dice(desk: Desk) -> None:
         return [Row(lambda width: skyline), note(" ".join([f"{chart.summary(odds)}.", *chart.caveats(odds)]))]
 
     def rows(typed: str) -> list[Row]:
-        notation = (
-            _FACES.sub("", typed.partition("#")[0]).strip() if "faces" in typed else typed.partition("#")[0].strip()
-        )
+        notation = taken_apart(typed, keyword_only=True).rest
         if not notation:
             return [note("Add faces=6,6,1 for dice that you rolled yourself, and # for a note.")]
         if notation not in previews:
@@ -50,9 +48,9 @@ def free_dice(desk: Desk) -> None:
         return previews.get(notation) or next(reversed(previews.values()), [])
 
     def roll(typed: str, _: object) -> None:
-        notation, how = read_how(typed, keyword_only=True)
-        desk.campaign.log.append([free_roll(desk.session.chance, notation, how, sheet)])
-        desk.typed_dice.append(notation)
+        parts = taken_apart(typed, keyword_only=True)
+        desk.campaign.log.append([free_roll(desk.session.chance, parts.rest, parts.how, sheet)])
+        desk.typed_dice.append(parts.rest)
 
     def recall(by: int, _: object) -> None:
         nonlocal recalled
@@ -69,7 +67,7 @@ def free_dice(desk: Desk) -> None:
 
 def reroll(desk: Desk, *, by_hand: bool = False) -> None:
     """The open character's last check; at the table, the last one that anybody made."""
-    last = desk.entry or (_latest(desk, lambda entry: entry.kind == "check") if desk.view.at_table else None)
+    last = desk.entry or (_last_check(desk) if desk.view.at_table else None)
     sheet = desk.campaign.sheet(Ref(last.sheet, last.copy)) if last and last.sheet else desk.sheet()
     check = checking.rerollable(desk.campaign.log, sheet)
     if desk.entry and desk.entry.id != check.id:
@@ -88,7 +86,7 @@ def reroll(desk: Desk, *, by_hand: bool = False) -> None:
 
 def apply(desk: Desk) -> None:
     """The highlighted check, or else the newest."""
-    entry = desk.entry or _latest(desk, lambda entry: entry.kind == "check")
+    entry = desk.entry or _last_check(desk)
     if not entry or not checking.effect_of(entry):
         raise Refusal(
             "the last check has nothing to apply" if entry and not desk.entry else "there is nothing to apply"
@@ -122,17 +120,24 @@ def search(desk: Desk) -> None:
     desk.ask(Dialog("Find a roll", done, rows, before, "Browse", hint, saved=before, cancel=cancel, at_top=True))
 
 
-def read_how(typed: str, *, keyword_only: bool = False) -> tuple[str, How]:
-    """Take entered dice and a note off the end of a prompt's text."""
+class Typed(NamedTuple):
+    """A prompt's text, with entered dice and a note taken off it."""
+
+    rest: str
+    faces: str
+    note: str
+
+    @property
+    def how(self) -> How:
+        return How(dice.read_faces(self.faces) if self.faces else None, note=self.note)
+
+
+def taken_apart(typed: str, *, keyword_only: bool = False) -> Typed:
+    """With `keyword_only`, as among dice, a bare `6,1` is not taken for faces."""
     rest, _, remark = typed.partition("#")
     found = _FACES.search(rest.rstrip()) if "faces" in rest or not keyword_only else None
-    faces = dice.read_faces(found[1] or found[2]) if found else None
-    return (rest.replace(found[0], " ") if found else rest).strip(), How(faces, note=remark.strip())
-
-
-def without_how(typed: str) -> str:
-    """As `read_how`, for text that is still being typed."""
-    return _FACES.sub(" ", typed.partition("#")[0].rstrip())
+    rest = rest.replace(found[0], " ") if found else rest
+    return Typed(rest.strip(), found[1] or found[2] if found else "", remark.strip())
 
 
 def targets(desk: Desk, sheet: Sheet) -> list[str]:
@@ -150,8 +155,8 @@ def targets(desk: Desk, sheet: Sheet) -> list[str]:
     return [other.name for other in others if other and other.character.system is game]
 
 
-def _latest(desk: Desk, wanted: Callable[[Entry], bool]) -> Entry | None:
-    return next(filter(wanted, islice(desk.campaign.log.newest_first(), RECENT)), None)
+def _last_check(desk: Desk) -> Entry | None:
+    return next((entry for entry in islice(desk.campaign.log.newest_first(), RECENT) if entry.kind == "check"), None)
 
 
 def say_rolled(desk: Desk, sheet: Sheet, entry: Entry) -> None:
