@@ -90,6 +90,10 @@ class Character:
         return [key for key in self.system.states if values[key] and not isinstance(values[key], Unusable)]
 
     @property
+    def is_out(self) -> bool:
+        return any(state in self.system.out for state in self.states)
+
+    @property
     def faults(self) -> dict[str, str]:
         """The states and lets that cannot be worked out, with the reason. A derived value carries its own."""
         values = {key: self._values[key] for key in (*self.system.states, *self.system.let)}

@@ -67,6 +67,7 @@ def define(name: str, data: Mapping[str, Any]) -> System:
         names=names.values,
         checks=define_checks(spec.table("check"), names, offered, actions),
         actions=actions,
+        out=tuple(spec.references("out", states)),
         columns=tuple(spec.references("columns", [*derived, *brief]) or [*derived, *stats][: max(5, len(derived))]),
         entry_steps=spec.file.entry_steps,
     )

@@ -100,6 +100,7 @@ class System:
     checks: Mapping[str, CheckRule]  # The plain check is under "".
     actions: Mapping[str, ActionRule]
     columns: tuple[str, ...]
+    out: tuple[str, ...]  # The states in which a character takes no turns.
     entry_steps: Mapping[str, int]  # The work that its formulas take for each entry of each list.
 
     @cached_property

@@ -50,7 +50,7 @@ class View:
     def next_to_act(self, after: int) -> Ref | None:
         """The first past that place, going round, who has not acted and is able to."""
         for seat in [*self.seats[after + 1 :], *self.seats[: max(0, after)]]:
-            if not seat.combatant.acted and seat.sheet and not seat.sheet.character.states:
+            if not seat.combatant.acted and seat.sheet and not seat.sheet.character.is_out:
                 return seat.combatant.ref
         return None
 

@@ -152,3 +152,15 @@ async def test_bad_house_rules_are_shown_at_the_table(party, launch):
         (party / "campaign.toml").write_text("[rules.basic]\ntarget = = 7\n")
         await app.notice()
         assert "campaign.toml:2: this is not valid TOML" in app.screen
+
+
+async def test_only_the_states_that_a_game_calls_out_cost_a_turn(folder, launch):
+    (folder / "systems").mkdir()
+    game = 'out = ["gone"]\n[fields.load]\nkind = "number"\n[states]\nladen = "load > 0"\ngone = "load > 5"\n'
+    (folder / "systems" / "own.toml").write_text(game)
+    for name, load in (("ann", 0), ("bob", 9), ("cat", 1)):
+        (folder / f"{name}.toml").write_text(f'system = "own"\nload = {load}\n')
+    async with launch("ann.toml") as app:
+        await app.press("t", "n", "ann", ENTER, "bob", ENTER, "cat", ENTER, ESCAPE, " ")
+        assert "cat" in app.cursor
+        assert "LADEN" in app.cursor

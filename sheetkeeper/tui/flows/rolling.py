@@ -149,7 +149,7 @@ def targets(desk: Desk, sheet: Sheet) -> list[str]:
         return [
             seat.name
             for seat in seats
-            if seat.sheet and not seat.sheet.character.states and seat.sheet.character.system is game
+            if seat.sheet and not seat.sheet.character.is_out and seat.sheet.character.system is game
         ]
     others = (each.sheet for each in roster.everyone(desk.campaign) if each.file != sheet.ref.file)
     return [other.name for other in others if other and other.character.system is game]
