@@ -8,10 +8,10 @@ from itertools import islice
 from sheetkeeper import dice
 from sheetkeeper.cli.console import GREEN, RED, say, say_json
 from sheetkeeper.errors import Refusal
-from sheetkeeper.export.rolls import roll_line
-from sheetkeeper.play.rolls import Chance, How, free_roll
+from sheetkeeper.export.roll_line import roll_line
+from sheetkeeper.play.rolls import Chance, RollOptions, free_roll
 from sheetkeeper.store.folders import find_folder
-from sheetkeeper.store.log import Entry, Log
+from sheetkeeper.store.log import Log, LogEntry
 
 
 def roll(arguments: Namespace) -> None:
@@ -28,7 +28,7 @@ def roll(arguments: Namespace) -> None:
 
 
 def odds(arguments: Namespace) -> None:
-    from sheetkeeper.export.chart import chart
+    from sheetkeeper.export.odds_chart import chart
 
     notation, values = " ".join(arguments.notation), None
     if arguments.sheet:
@@ -59,13 +59,13 @@ def log(arguments: Namespace) -> None:
             say(when + roll_line(entry, arguments.format))
 
 
-def how_of(arguments: Namespace) -> How:
+def how_of(arguments: Namespace) -> RollOptions:
     faces = None if arguments.faces is None else dice.read_faces(arguments.faces)
     logged, apply = not getattr(arguments, "no_log", False), getattr(arguments, "apply", False)
-    return How(faces, arguments.seed, arguments.note, logged, apply)
+    return RollOptions(faces, arguments.seed, arguments.note, logged, apply)
 
 
-def say_entry(arguments: Namespace, entry: Entry) -> None:
+def say_entry(arguments: Namespace, entry: LogEntry) -> None:
     if arguments.json:
         say_json(entry.as_json())
         return

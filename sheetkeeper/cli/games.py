@@ -5,9 +5,9 @@ from argparse import Namespace
 
 from sheetkeeper.cli.console import say, say_columns, say_json
 from sheetkeeper.cli.opening import campaign_of
-from sheetkeeper.engine import schema as schemas
+from sheetkeeper.engine.sheet import schema as schemas
 from sheetkeeper.store.campaign import BUILT_IN
-from sheetkeeper.store.document import FileError
+from sheetkeeper.store.toml.document import FileError
 
 
 def systems(arguments: Namespace) -> None:

@@ -6,10 +6,10 @@ from collections.abc import Sequence
 from sheetkeeper.cli.console import say_json
 from sheetkeeper.cli.dice import how_of, say_entry
 from sheetkeeper.cli.opening import open_sheet
-from sheetkeeper.engine.checks import find_subject
+from sheetkeeper.engine.rules.checks import find_subject
 from sheetkeeper.play import acting, checking
 from sheetkeeper.play.session import Session
-from sheetkeeper.store.log import Entry
+from sheetkeeper.store.log import LogEntry
 
 
 def check(arguments: Namespace) -> None:
@@ -36,7 +36,7 @@ def do(arguments: Namespace) -> None:
         say_entry(arguments, entry)
 
 
-def _say_check(arguments: Namespace, entries: Sequence[Entry]) -> None:
+def _say_check(arguments: Namespace, entries: Sequence[LogEntry]) -> None:
     """The check, and its effect if that was applied."""
     if arguments.json:
         say_json(entries[0].as_json() | ({"applied": len(entries) > 1} if arguments.apply else {}))

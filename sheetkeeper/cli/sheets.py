@@ -9,11 +9,11 @@ from typing import Any
 
 from sheetkeeper.cli.console import complain, say, say_columns, say_json
 from sheetkeeper.cli.opening import campaign_of, open_sheet
-from sheetkeeper.engine.character import Derived
+from sheetkeeper.engine.sheet.character import Derived
 from sheetkeeper.errors import Refusal
 from sheetkeeper.play.lookup import as_path
 from sheetkeeper.store.campaign import Sheet
-from sheetkeeper.store.document import FileError
+from sheetkeeper.store.toml.document import FileError
 
 
 def new(arguments: Namespace) -> None:
@@ -58,7 +58,7 @@ def show(arguments: Namespace) -> int:
         if arguments.json:
             say_json(_described(sheet))
         else:
-            from sheetkeeper.export.sheets import show as as_text
+            from sheetkeeper.export.formats import show as as_text
 
             width = (os.get_terminal_size().columns or None) if sys.stdout.isatty() else None
             say(gap + as_text(sheet.character, width).rstrip("\n"))
@@ -107,8 +107,8 @@ def set_values(arguments: Namespace) -> None:
 
 
 def export(arguments: Namespace) -> None:
-    from sheetkeeper.export import sheets
-    from sheetkeeper.export.output import write_export
+    from sheetkeeper.export import formats as sheets
+    from sheetkeeper.export.output_file import write_export
 
     output = Path(arguments.output) if arguments.output else None
     by_suffix = {suffix: format for format, suffix in sheets.FORMATS.items()}

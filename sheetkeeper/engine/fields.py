@@ -8,8 +8,8 @@ from functools import cached_property, lru_cache
 from typing import Any
 
 from sheetkeeper import dice
-from sheetkeeper.engine.formula import Formula, Template
-from sheetkeeper.engine.values import MAX_DIGITS, TOO_BIG, Value, as_number, as_text, worth
+from sheetkeeper.engine.formulas.formula import Formula, Template
+from sheetkeeper.engine.formulas.values import MAX_DIGITS, TOO_BIG, Value, as_number, as_text, worth
 from sheetkeeper.errors import Refusal
 from sheetkeeper.words import closest, fold, listed, quoted, suggestion
 

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from sheetkeeper.engine.edits import KeyPath
 from sheetkeeper.engine.fields import STATS, Field
-from sheetkeeper.engine.formula import Formula, Template
+from sheetkeeper.engine.formulas.formula import Formula, Template
 
 FACES = "faces"  # What outcomes call the dice as they fell.
 

@@ -10,8 +10,8 @@ from typing import Any
 from sheetkeeper.errors import Refusal
 from sheetkeeper.export.description import Description, Prose
 from sheetkeeper.export.markup import MARKUPS
-from sheetkeeper.store.document import FileError
 from sheetkeeper.store.files import MAX_BYTES, read_bytes
+from sheetkeeper.store.toml.document import FileError
 from sheetkeeper.words import clean, one_line
 
 MAX_SECONDS = 5

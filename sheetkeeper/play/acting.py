@@ -3,12 +3,12 @@
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from sheetkeeper.engine.actions import Done, find_action, perform
-from sheetkeeper.engine.options import read_words
-from sheetkeeper.play.rolls import How
+from sheetkeeper.engine.rules.actions import Done, find_action, perform
+from sheetkeeper.engine.rules.options import read_words
+from sheetkeeper.play.rolls import RollOptions
 from sheetkeeper.play.session import Session, Step
 from sheetkeeper.store.campaign import Sheet
-from sheetkeeper.store.log import Entry
+from sheetkeeper.store.log import LogEntry
 
 
 def preview(sheet: Sheet, action: str, words: Sequence[str]) -> Done:
@@ -16,7 +16,9 @@ def preview(sheet: Sheet, action: str, words: Sequence[str]) -> Done:
     return perform(sheet.character, rule, read_words(rule.options, words))
 
 
-def act(session: Session, sheets: Sequence[Sheet], action: str, words: Sequence[str], how: How) -> list[Entry]:
+def act(
+    session: Session, sheets: Sequence[Sheet], action: str, words: Sequence[str], how: RollOptions
+) -> list[LogEntry]:
     """To all of them, as one step, or to none."""
     with session.step() as step:
         for sheet in sheets:
@@ -25,7 +27,9 @@ def act(session: Session, sheets: Sequence[Sheet], action: str, words: Sequence[
     return step.files.entries
 
 
-def act_within(session: Session, step: Step, sheet: Sheet, action: str, given: Mapping[str, Any], how: How) -> Done:
+def act_within(
+    session: Session, step: Step, sheet: Sheet, action: str, given: Mapping[str, Any], how: RollOptions
+) -> Done:
     """Act on the character as its file is now, and add that to the step's log entries."""
     sheet = step.fresh(sheet)
     source = session.chance.source(how)

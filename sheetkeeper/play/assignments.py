@@ -3,10 +3,10 @@
 import re
 from collections.abc import Sequence
 
-from sheetkeeper.engine.character import Character
 from sheetkeeper.engine.edits import ABSENT, Edit, KeyPath, put
 from sheetkeeper.engine.fields import Field
-from sheetkeeper.engine.options import find_entry
+from sheetkeeper.engine.rules.options import find_entry
+from sheetkeeper.engine.sheet.character import Character
 from sheetkeeper.errors import Refusal
 from sheetkeeper.play.editing import added, typed_edits
 from sheetkeeper.play.session import Session

@@ -4,17 +4,17 @@ from collections.abc import Callable, Mapping, Sequence
 from typing import Any, NamedTuple
 
 from sheetkeeper import dice
-from sheetkeeper.engine.actions import perform
-from sheetkeeper.engine.checks import Amounts, Check, Subject, target_option
-from sheetkeeper.engine.options import read_words
+from sheetkeeper.engine.rules.actions import perform
+from sheetkeeper.engine.rules.checks import Amounts, Check, Subject, target_option
+from sheetkeeper.engine.rules.options import read_words
 from sheetkeeper.errors import Refusal
 from sheetkeeper.play.acting import act_within
 from sheetkeeper.play.lookup import find_target
-from sheetkeeper.play.rolls import How, with_roll
+from sheetkeeper.play.rolls import RollOptions, with_roll
 from sheetkeeper.play.session import Session, Step
 from sheetkeeper.store.campaign import Campaign, Sheet
 from sheetkeeper.store.encounter import Ref
-from sheetkeeper.store.log import Entry, Log
+from sheetkeeper.store.log import Log, LogEntry
 
 
 class Prepared(NamedTuple):
@@ -26,7 +26,7 @@ class Prepared(NamedTuple):
 class Standing(NamedTuple):
     """A logged check, and what has become of it since."""
 
-    entry: Entry
+    entry: LogEntry
     applied: bool
     rerolled: bool
 
@@ -40,7 +40,7 @@ def prepare(campaign: Campaign, sheet: Sheet, subject: Subject, words: Sequence[
     return Prepared(sheet, Check(sheet.character, subject, given, target.character if target else None), target)
 
 
-def make_check(session: Session, prepared: Prepared, how: How) -> list[Entry]:
+def make_check(session: Session, prepared: Prepared, how: RollOptions) -> list[LogEntry]:
     """The check's entry and, if it was applied, that of its effect."""
     _require_applicable(prepared, how)
     if not how.apply:
@@ -55,7 +55,7 @@ def make_check(session: Session, prepared: Prepared, how: How) -> list[Entry]:
     return step.files.entries
 
 
-def reroll(session: Session, sheet: Sheet, how: How) -> list[Entry]:
+def reroll(session: Session, sheet: Sheet, how: RollOptions) -> list[LogEntry]:
     """Pay and roll together, or do neither."""
     with session.step() as step:
         sheet = step.fresh(sheet)
@@ -80,7 +80,7 @@ def reroll(session: Session, sheet: Sheet, how: How) -> list[Entry]:
     return step.files.entries
 
 
-def rerollable(log: Log, sheet: Sheet) -> Entry:
+def rerollable(log: Log, sheet: Sheet) -> LogEntry:
     last = standing(log, lambda entry: (entry.sheet, entry.copy) == sheet.ref, mentioning=sheet.ref.file)
     if last is None:
         raise Refusal(f"{sheet.name} has no check in the log to reroll")
@@ -91,7 +91,7 @@ def rerollable(log: Log, sheet: Sheet) -> Entry:
     return last.entry
 
 
-def apply(session: Session, check: Entry, target: Sheet | None = None) -> Entry:
+def apply(session: Session, check: LogEntry, target: Sheet | None = None) -> LogEntry:
     """Do what a logged check leads to: to `target`, or else to whom it was aimed at."""
     with session.step() as step:
         now = standing(session.campaign.log, lambda entry: entry.id == check.id, mentioning=check.id)
@@ -103,17 +103,17 @@ def apply(session: Session, check: Entry, target: Sheet | None = None) -> Entry:
     return step.files.entries[-1]
 
 
-def effect_of(entry: Entry) -> Mapping[str, Any]:
+def effect_of(entry: LogEntry) -> Mapping[str, Any]:
     effect = entry.replay.get("then")
     return effect if isinstance(effect, dict) and isinstance(effect.get("options"), dict) else {}
 
 
-def aim_of(entry: Entry) -> Ref | None:
+def aim_of(entry: LogEntry) -> Ref | None:
     """Whom a check's effect is for."""
     return Ref(entry.sheet, entry.copy) if effect_of(entry).get("self") else _target_of(entry)
 
 
-def standing(log: Log, wanted: Callable[[Entry], bool], mentioning: str = "") -> Standing | None:
+def standing(log: Log, wanted: Callable[[LogEntry], bool], mentioning: str = "") -> Standing | None:
     """The newest check that is `wanted`. `mentioning` is text in its line, which speeds the search."""
     found = next((entry for entry in log.holding(mentioning) if entry.kind == "check" and wanted(entry)), None)
     if found is None:
@@ -127,12 +127,12 @@ def standing(log: Log, wanted: Callable[[Entry], bool], mentioning: str = "") ->
     return Standing(found, applied, any(entry.reroll_of == found.id for entry in sequels))
 
 
-def _undone(log: Log, action: Entry) -> bool:
+def _undone(log: Log, action: LogEntry) -> bool:
     latest = next((entry for entry in log.holding(action.id) if action.id in (entry.id, *entry.steps)), action)
     return latest.kind == "undo"
 
 
-def _require_applicable(prepared: Prepared, how: How) -> None:
+def _require_applicable(prepared: Prepared, how: RollOptions) -> None:
     if how.apply and not how.log:
         raise Refusal("a check that is not logged has no effects, so it cannot be applied")
     calls = [outcome.then for outcome in prepared.check.rule.outcomes if outcome.then]
@@ -143,7 +143,7 @@ def _require_applicable(prepared: Prepared, how: How) -> None:
         )
 
 
-def _rolled(session: Session, prepared: Prepared, how: How) -> Entry:
+def _rolled(session: Session, prepared: Prepared, how: RollOptions) -> LogEntry:
     sheet, check, target = prepared
     source = session.chance.source(how)
     roll = dice.roll(check.notation, source=source)
@@ -172,7 +172,7 @@ def _rolled(session: Session, prepared: Prepared, how: How) -> Entry:
     return _with_effect(entry, prepared, amounts) if amounts else entry
 
 
-def _with_effect(entry: Entry, prepared: Prepared, amounts: Amounts) -> Entry:
+def _with_effect(entry: LogEntry, prepared: Prepared, amounts: Amounts) -> LogEntry:
     """Add what the check would do, as working."""
     call, rule = amounts.call, prepared.sheet.character.system.actions[amounts.call.action]
     told = [
@@ -195,17 +195,17 @@ def _with_effect(entry: Entry, prepared: Prepared, amounts: Amounts) -> Entry:
     )
 
 
-def _apply(session: Session, step: Step, check: Entry, target: Sheet | None) -> None:
+def _apply(session: Session, step: Step, check: LogEntry, target: Sheet | None) -> None:
     if target is None:
         if not (ref := aim_of(check)):
             raise Refusal("applying needs a target")
         target = session.campaign.sheet(ref)
     effect = effect_of(check)
-    act_within(session, step, target, str(effect.get("do")), effect["options"], How())
+    act_within(session, step, target, str(effect.get("do")), effect["options"], RollOptions())
     step.files.entries[-1] = step.files.entries[-1]._replace(applies=check.id)
 
 
-def _replayed(campaign: Campaign, sheet: Sheet, entry: Entry) -> Prepared:
+def _replayed(campaign: Campaign, sheet: Sheet, entry: LogEntry) -> Prepared:
     own, given = entry.replay.get("own"), entry.replay.get("given")
     if not isinstance(own, dict) or not isinstance(given, dict):
         raise Refusal(f"the log does not say how {sheet.name}'s last check was made")
@@ -217,7 +217,7 @@ def _replayed(campaign: Campaign, sheet: Sheet, entry: Entry) -> Prepared:
     return Prepared(sheet, check, target)
 
 
-def _target_of(entry: Entry) -> Ref | None:
+def _target_of(entry: LogEntry) -> Ref | None:
     match entry.replay.get("target"):
         case [str(file), str(copy)]:
             return Ref(file, copy)

@@ -3,16 +3,16 @@
 import re
 from typing import Any
 
-from sheetkeeper.engine import changes
-from sheetkeeper.engine.character import Character
 from sheetkeeper.engine.edits import ABSENT, Edit, KeyPath, Rename, entry_name, moved, put, value_at
 from sheetkeeper.engine.fields import STATS, short_form
-from sheetkeeper.engine.reading import Problem
+from sheetkeeper.engine.sheet import changes
+from sheetkeeper.engine.sheet.character import Character
+from sheetkeeper.engine.sheet.reading import Problem
 from sheetkeeper.engine.system import System
 from sheetkeeper.errors import Refusal
 from sheetkeeper.play.session import Session
 from sheetkeeper.store.campaign import Campaign, Sheet
-from sheetkeeper.store.spelling import read_value, spell
+from sheetkeeper.store.toml.serialise import read_value, spell
 from sheetkeeper.words import choose, fold, label_of, quoted
 
 

@@ -6,13 +6,13 @@ from contextlib import suppress
 from typing import NamedTuple
 
 from sheetkeeper.engine.edits import ABSENT, Edit, Put, Reorder, moved, names_in, value_at
-from sheetkeeper.engine.values import FormulaError, as_number
+from sheetkeeper.engine.formulas.values import FormulaError, as_number
 from sheetkeeper.errors import Refusal
 from sheetkeeper.play.session import Session
 from sheetkeeper.store.campaign import Campaign, Missing, Sheet
-from sheetkeeper.store.document import FileError
 from sheetkeeper.store.encounter import Combatant, Encounter, Ref
 from sheetkeeper.store.files import read_bytes
+from sheetkeeper.store.toml.document import FileError
 from sheetkeeper.words import fold
 
 MAX_COPIES = 99

@@ -7,9 +7,9 @@ from pathlib import Path
 
 from sheetkeeper.errors import Refusal
 from sheetkeeper.store.campaign import Campaign, NotASheet, Sheet
-from sheetkeeper.store.document import FileError
 from sheetkeeper.store.encounter import Ref
 from sheetkeeper.store.files import read_bytes
+from sheetkeeper.store.toml.document import FileError
 from sheetkeeper.words import closest, fold, listed, matching, quoted
 
 

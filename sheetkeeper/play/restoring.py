@@ -7,10 +7,10 @@ from sheetkeeper.play.lookup import NoSuchCharacter, find, stated_name
 from sheetkeeper.play.session import Session, Step
 from sheetkeeper.store.backups import Backup
 from sheetkeeper.store.campaign import Campaign, Sheet
-from sheetkeeper.store.document import FileError, TooNew
 from sheetkeeper.store.files import read_bytes
 from sheetkeeper.store.folders import CAMPAIGN, ENCOUNTER, toml_names
-from sheetkeeper.store.saving import saving
+from sheetkeeper.store.toml.document import FileError, TooNew
+from sheetkeeper.store.transaction import saving
 from sheetkeeper.words import fold, from_parting, matching
 
 

@@ -6,13 +6,13 @@ from datetime import datetime
 from typing import TYPE_CHECKING, NamedTuple
 
 from sheetkeeper import dice
-from sheetkeeper.store.log import Entry
+from sheetkeeper.store.log import LogEntry
 
 if TYPE_CHECKING:
     from sheetkeeper.store.campaign import Sheet
 
 
-class How(NamedTuple):
+class RollOptions(NamedTuple):
     """What a user can say about any roll."""
 
     faces: Sequence[int] | None = None
@@ -31,14 +31,14 @@ class Chance:
     def fair(self) -> dice.Source:
         return dice.Source()
 
-    def source(self, how: How) -> dice.Source:
+    def source(self, how: RollOptions) -> dice.Source:
         return self.fair() if how.faces is None and how.seed is None else dice.Source(how.faces, how.seed)
 
-    def entry(self, kind: str) -> Entry:
-        return Entry(id=os.urandom(6).hex(), time=self.now().isoformat(timespec="seconds"), kind=kind)
+    def entry(self, kind: str) -> LogEntry:
+        return LogEntry(id=os.urandom(6).hex(), time=self.now().isoformat(timespec="seconds"), kind=kind)
 
 
-def with_roll(entry: Entry, roll: dice.Roll, source: dice.Source, how: How) -> Entry:
+def with_roll(entry: LogEntry, roll: dice.Roll, source: dice.Source, how: RollOptions) -> LogEntry:
     return entry._replace(
         notation=roll.notation,
         working=roll.working,
@@ -50,11 +50,11 @@ def with_roll(entry: Entry, roll: dice.Roll, source: dice.Source, how: How) -> E
     )
 
 
-def about(entry: Entry, sheet: "Sheet") -> Entry:
+def about(entry: LogEntry, sheet: "Sheet") -> LogEntry:
     return entry._replace(character=sheet.name, sheet=sheet.ref.file, copy=sheet.ref.copy)
 
 
-def free_roll(chance: Chance, notation: str, how: How, sheet: "Sheet | None" = None) -> Entry:
+def free_roll(chance: Chance, notation: str, how: RollOptions, sheet: "Sheet | None" = None) -> LogEntry:
     source = chance.source(how)
     roll = dice.roll(notation, values=sheet.character.dice_values if sheet else None, source=source)
     source.finish()

@@ -5,18 +5,18 @@ from pathlib import Path
 from typing import NamedTuple
 
 from sheetkeeper import dice
-from sheetkeeper.engine.changes import write
-from sheetkeeper.engine.character import Character
-from sheetkeeper.engine.creation import randomised, starting_data
+from sheetkeeper.engine.sheet.changes import write
+from sheetkeeper.engine.sheet.character import Character
+from sheetkeeper.engine.sheet.creation import randomised, starting_data
 from sheetkeeper.errors import Refusal
 from sheetkeeper.play.assignments import assigned
 from sheetkeeper.play.session import Session, Step
 from sheetkeeper.store.blank_sheet import blank_sheet, free_file_name
 from sheetkeeper.store.campaign import Campaign, NotASheet, Sheet
-from sheetkeeper.store.document import Document, FileError
 from sheetkeeper.store.encounter import Ref
 from sheetkeeper.store.files import changed_at, read_bytes
 from sheetkeeper.store.folders import ENCOUNTER, toml_names
+from sheetkeeper.store.toml.document import Document, FileError
 from sheetkeeper.words import fold
 
 

@@ -6,15 +6,15 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import NamedTuple
 
-from sheetkeeper.engine.changes import new_problems
 from sheetkeeper.engine.edits import Conflict, Edit, Put
+from sheetkeeper.engine.sheet.changes import new_problems
 from sheetkeeper.errors import Refusal
 from sheetkeeper.play.rolls import Chance, about
 from sheetkeeper.store.campaign import Campaign, Sheet
 from sheetkeeper.store.encounter import Ref
 from sheetkeeper.store.files import read_bytes
-from sheetkeeper.store.log import Entry
-from sheetkeeper.store.saving import FileChange, Saving, saving
+from sheetkeeper.store.log import LogEntry
+from sheetkeeper.store.transaction import FileChange, Saving, saving
 
 UNDO_STEPS = 500
 
@@ -56,7 +56,7 @@ class Step:
 class _Done(NamedTuple):
     label: str
     changes: Mapping[Path, FileChange]
-    entries: Sequence[Entry]
+    entries: Sequence[LogEntry]
 
 
 class Session:
@@ -76,7 +76,7 @@ class Session:
             self._undo.append(_Done(step.label, files.changes, files.entries))
             self._redo.clear()
 
-    def entry(self, kind: str, sheet: Sheet) -> Entry:
+    def entry(self, kind: str, sheet: Sheet) -> LogEntry:
         return about(self.chance.entry(kind), sheet)
 
     def undo(self) -> str:

@@ -6,9 +6,9 @@ from functools import partial
 from pathlib import Path
 
 from sheetkeeper.store.campaign import Campaign, NotASheet
-from sheetkeeper.store.document import FileError
 from sheetkeeper.store.encounter import Ref
 from sheetkeeper.store.folders import CAMPAIGN, ENCOUNTER, SYSTEMS, toml_names
+from sheetkeeper.store.toml.document import FileError
 from sheetkeeper.words import fold
 
 

@@ -5,9 +5,9 @@ from collections.abc import Iterable, Mapping
 from typing import Any
 
 from sheetkeeper.engine.fields import STATS, Field, short_form
-from sheetkeeper.engine.reading import default_of
+from sheetkeeper.engine.sheet.reading import default_of
 from sheetkeeper.engine.system import System
-from sheetkeeper.store.spelling import spell, spell_key
+from sheetkeeper.store.toml.serialise import spell, spell_key
 from sheetkeeper.words import fold, listed, one_line
 
 # Our own files' names, and the devices of Windows.

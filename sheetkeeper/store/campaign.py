@@ -5,19 +5,19 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any, NamedTuple, TypeVar
 
-from sheetkeeper.engine.character import Character
-from sheetkeeper.engine.definition import BadSystem, define
-from sheetkeeper.engine.reading import Problem
-from sheetkeeper.engine.settings import Settings
+from sheetkeeper.engine.formulas.values import Unusable
+from sheetkeeper.engine.loader.system import BadSystem, define
+from sheetkeeper.engine.sheet.campaign_rules import CampaignRules
+from sheetkeeper.engine.sheet.character import Character
+from sheetkeeper.engine.sheet.reading import Problem
 from sheetkeeper.engine.system import System
-from sheetkeeper.engine.values import Unusable
 from sheetkeeper.errors import Refusal
 from sheetkeeper.store.backups import Backups
-from sheetkeeper.store.document import Document, FileError
 from sheetkeeper.store.encounter import Encounter, Ref
 from sheetkeeper.store.files import read_bytes
 from sheetkeeper.store.folders import CAMPAIGN, ENCOUNTER, SYSTEMS, state_folder, toml_names
 from sheetkeeper.store.log import Log
+from sheetkeeper.store.toml.document import Document, FileError
 from sheetkeeper.words import fold, one_slip, quoted, suggestion
 
 T = TypeVar("T")
@@ -163,10 +163,12 @@ class Campaign:
 
         return self._reuse(("system", path), document, read)
 
-    def settings(self, system: System, *, sound: bool = True) -> Settings:
+    def settings(self, system: System, *, sound: bool = True) -> CampaignRules:
         document = self.document(self.settings_path, optional=True)
         games = list(self.system_files()) if document.data else []
-        settings = self._reuse(system.name, (document, system, games), lambda: Settings(system, document.data, games))
+        settings = self._reuse(
+            system.name, (document, system, games), lambda: CampaignRules(system, document.data, games)
+        )
         if sound and settings.problems:
             raise document.error(settings.problems)
         return settings

@@ -3,11 +3,11 @@
 from collections.abc import Mapping
 from typing import Any, NamedTuple
 
-from sheetkeeper.engine.definition import FORMAT
 from sheetkeeper.engine.edits import Edit, KeyPath, put
 from sheetkeeper.engine.fields import Field
-from sheetkeeper.engine.reading import Problem, Reading
-from sheetkeeper.store.document import Document, FileError
+from sheetkeeper.engine.loader.system import FORMAT
+from sheetkeeper.engine.sheet.reading import Problem, Reading
+from sheetkeeper.store.toml.document import Document, FileError
 
 
 def _fields(*fields: Field) -> dict[str, Field]:

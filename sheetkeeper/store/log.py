@@ -17,7 +17,7 @@ _UNSAFE = re.compile("[\x7f-\x9f\u2028\u2029\ud800-\udfff]")
 _DECODER = json.JSONDecoder(parse_constant=lambda _: None)
 
 
-class Entry(NamedTuple):
+class LogEntry(NamedTuple):
     """One line of the log. docs/files.md explains each key."""
 
     id: str = ""
@@ -62,7 +62,7 @@ class Log:
     def size(self) -> int:
         return self.path.stat().st_size if self.path.is_file() else 0
 
-    def append(self, entries: Iterable[Entry]) -> None:
+    def append(self, entries: Iterable[LogEntry]) -> None:
         lines = "".join(json.dumps(entry.as_json(), ensure_ascii=False) + "\n" for entry in entries)
         if not lines:
             return
@@ -78,7 +78,7 @@ class Log:
         except OSError as error:
             raise OSError(error.errno, error.strerror, error.filename or str(self.path)) from None
 
-    def newest_first(self, *, who: str = "", text: str = "", until: int | None = None) -> Iterator[Entry]:
+    def newest_first(self, *, who: str = "", text: str = "", until: int | None = None) -> Iterator[LogEntry]:
         """Entries before the byte offset `until` that hold each word of `text`.
 
         `who` is a sheet's file stem, or the start of any word of a name; but Bandit 1 is not Bandit 10.
@@ -91,7 +91,7 @@ class Log:
             if theirs and (not words or all(map(_searched(data).__contains__, words))) and (entry := _entry(data)):
                 yield entry
 
-    def holding(self, *texts: str) -> Iterator[Entry]:
+    def holding(self, *texts: str) -> Iterator[LogEntry]:
         """Newest first, at least every entry whose values hold all of `texts`."""
         return filter(None, map(_entry, self._objects(texts, None)))
 
@@ -151,13 +151,13 @@ def _object(line: bytes) -> dict[str, Any] | None:
     return data if isinstance(data, dict) else None
 
 
-def _entry(data: Mapping[str, Any]) -> Entry | None:
+def _entry(data: Mapping[str, Any]) -> LogEntry | None:
     """A key of the wrong shape is dropped."""
     known: dict[str, Any] = {}
     report = {}
     for key, value in data.items():
         shape = _SHAPES.get(key, str)
-        if key not in Entry._field_defaults:
+        if key not in LogEntry._field_defaults:
             if type(value) is int:
                 report[key] = value
         elif isinstance(shape, list):
@@ -165,4 +165,4 @@ def _entry(data: Mapping[str, Any]) -> Entry | None:
                 known[key] = value
         elif isinstance(value, shape):
             known[key] = value
-    return Entry(**known, report=report) if known else None
+    return LogEntry(**known, report=report) if known else None

@@ -7,9 +7,9 @@ from pathlib import Path
 from typing import Any
 
 from sheetkeeper.engine.edits import put
-from sheetkeeper.store.document import Document
 from sheetkeeper.store.files import locked, read_bytes, write_atomically
 from sheetkeeper.store.folders import config_folder
+from sheetkeeper.store.toml.document import Document
 
 
 class Preferences:

@@ -5,9 +5,9 @@ from functools import partial
 
 from rich.text import Text
 
-from sheetkeeper.engine.character import Character, Derived
-from sheetkeeper.engine.checks import Check
-from sheetkeeper.engine.subjects import stat_subject
+from sheetkeeper.engine.rules.checks import Check
+from sheetkeeper.engine.rules.subjects import stat_subject
+from sheetkeeper.engine.sheet.character import Character, Derived
 from sheetkeeper.errors import EXPECTED, explain
 from sheetkeeper.tui.dialog import note
 from sheetkeeper.tui.look import fitted, flowed, meter, spread, text, widest, wrapped

@@ -16,7 +16,7 @@ from sheetkeeper.play.fight import Seat
 from sheetkeeper.play.session import Session
 from sheetkeeper.store.campaign import Sheet
 from sheetkeeper.store.encounter import Ref
-from sheetkeeper.store.log import Entry
+from sheetkeeper.store.log import LogEntry
 from sheetkeeper.tui.dialog import Dialog
 from sheetkeeper.tui.keys import Action, Keymap
 from sheetkeeper.tui.look import text
@@ -65,10 +65,10 @@ class Desk:
         return item if isinstance(item, Spot) else None
 
     @property
-    def entry(self) -> Entry | None:
+    def entry(self) -> LogEntry | None:
         """The highlighted entry of the log, if the cursor is there."""
         item = self.active.item
-        return item if isinstance(item, Entry) else None
+        return item if isinstance(item, LogEntry) else None
 
     def seat(self) -> Seat:
         item = self.main.item

@@ -7,7 +7,7 @@ from functools import partial
 
 from rich.text import Text
 
-from sheetkeeper.store.log import Entry
+from sheetkeeper.store.log import LogEntry
 from sheetkeeper.tui.look import Piece, flowed, text
 from sheetkeeper.tui.panel import Row
 from sheetkeeper.words import percent
@@ -17,11 +17,11 @@ _LONGEST_WORKING = 240
 _DICE = {"entered": "entered by hand", "seeded": "seeded"}
 
 
-def log_rows(entries: Iterable[Entry], today: str) -> Iterator[Row]:
+def log_rows(entries: Iterable[LogEntry], today: str) -> Iterator[Row]:
     return (Row(partial(_draw, entry, today), entry, entry.id or None) for entry in entries)
 
 
-def _draw(entry: Entry, today: str, width: int) -> list[Text]:
+def _draw(entry: LogEntry, today: str, width: int) -> list[Text]:
     when = entry.time[11:16] if entry.time[:10] == today else entry.time[:10]
     what = (entry.kind if entry.steps else entry.what) + (f" → {entry.target}" if entry.target else "")
     cells = [text((when, "faint")), text((entry.character, "bold")), text(what, " (reroll)" if entry.reroll_of else "")]
@@ -37,14 +37,14 @@ def _draw(entry: Entry, today: str, width: int) -> list[Text]:
     return flowed([*cells, *more], width, "  ", hanging=7)
 
 
-def _roll(entry: Entry, *, with_notation: bool) -> Text:
+def _roll(entry: LogEntry, *, with_notation: bool) -> Text:
     working = text(entry.working[:_LONGEST_WORKING], "…" if len(entry.working) > _LONGEST_WORKING else "")
     working.highlight_regex(_DROPPED, "dropped")
     notation: Piece = (f"{entry.notation[:_LONGEST_WORKING]}: ", "faint" if entry.what else "") if with_notation else ""
     return text(notation, working, " = ", (str(entry.total), "head"))
 
 
-def _outcome(entry: Entry) -> Text:
+def _outcome(entry: LogEntry) -> Text:
     if not entry.outcome:
         return text()
     found = re.fullmatch(r"(~?)(\d{1,2000}(?:/[1-9]\d{0,2000})?)", entry.chance)

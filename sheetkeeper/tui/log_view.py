@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from itertools import chain, islice
 
-from sheetkeeper.store.log import Entry
+from sheetkeeper.store.log import LogEntry
 from sheetkeeper.tui.desk import Desk
 from sheetkeeper.tui.dialog import note
 from sheetkeeper.tui.log_rows import log_rows
@@ -33,7 +33,7 @@ class LogView:
         words = " ".join(word for word in query.split() if not word.startswith("@"))
         entries = _readable(log.newest_first(who=who, text=words, until=size))
 
-        def show(first: list[Entry]) -> None:
+        def show(first: list[LogEntry]) -> None:
             if state != self._shown:
                 return
             rows = log_rows(chain(first, entries), desk.session.chance.now().date().isoformat())
@@ -51,6 +51,6 @@ class LogView:
             show(list(islice(entries, 1)))
 
 
-def _readable(entries: Iterator[Entry]) -> Iterator[Entry]:
+def _readable(entries: Iterator[LogEntry]) -> Iterator[LogEntry]:
     with suppress(OSError):
         yield from entries

@@ -6,13 +6,13 @@ from typing import Literal, NamedTuple
 
 from rich.text import Text
 
-from sheetkeeper.engine.character import Character, entry_traits
-from sheetkeeper.engine.checks import Check
 from sheetkeeper.engine.edits import KeyPath
 from sheetkeeper.engine.fields import STATS, Field
-from sheetkeeper.engine.reading import Problem
-from sheetkeeper.engine.subjects import Subject, entry_subject, stat_subject
-from sheetkeeper.engine.values import Unusable
+from sheetkeeper.engine.formulas.values import Unusable
+from sheetkeeper.engine.rules.checks import Check
+from sheetkeeper.engine.rules.subjects import Subject, entry_subject, stat_subject
+from sheetkeeper.engine.sheet.character import Character, entry_traits
+from sheetkeeper.engine.sheet.reading import Problem
 from sheetkeeper.errors import EXPECTED
 from sheetkeeper.play.editing import text_at
 from sheetkeeper.tui.look import fitted, prose, spread, text, widest, wrapped

@@ -5,8 +5,8 @@ from functools import partial
 
 from rich.text import Text
 
-from sheetkeeper.engine.character import Character
 from sheetkeeper.engine.edits import KeyPath
+from sheetkeeper.engine.sheet.character import Character
 from sheetkeeper.engine.system import System
 from sheetkeeper.play.editing import text_at
 from sheetkeeper.play.fight import Seat

@@ -8,9 +8,9 @@ from sheetkeeper.play import fight, restoring
 from sheetkeeper.play.lookup import name_in
 from sheetkeeper.play.session import Session
 from sheetkeeper.store.campaign import Missing, Sheet
-from sheetkeeper.store.document import FileError
 from sheetkeeper.store.encounter import Ref
-from sheetkeeper.store.watch import Watch, identity
+from sheetkeeper.store.toml.document import FileError
+from sheetkeeper.store.watcher import Watch, identity
 
 
 class View:

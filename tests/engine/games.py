@@ -5,11 +5,11 @@ from pathlib import Path
 import pytest
 import tomli
 
-from sheetkeeper.engine.actions import find_action, perform
-from sheetkeeper.engine.character import Character
-from sheetkeeper.engine.checks import Check, find_subject
-from sheetkeeper.engine.definition import BadSystem, define
-from sheetkeeper.engine.options import read_words
+from sheetkeeper.engine.loader.system import BadSystem, define
+from sheetkeeper.engine.rules.actions import find_action, perform
+from sheetkeeper.engine.rules.checks import Check, find_subject
+from sheetkeeper.engine.rules.options import read_words
+from sheetkeeper.engine.sheet.character import Character
 
 ROOT = Path(__file__).parents[2]
 FILES = sorted([*(ROOT / "sheetkeeper/systems").glob("*.toml"), *(ROOT / "docs/examples/systems").glob("*.toml")])

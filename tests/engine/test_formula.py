@@ -6,8 +6,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from sheetkeeper.engine.formula import Formula, Template
-from sheetkeeper.engine.values import FormulaError, Named, layered
+from sheetkeeper.engine.formulas.formula import Formula, Template
+from sheetkeeper.engine.formulas.values import FormulaError, Named, layered
 
 SCOPE = layered(
     {

@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from sheetkeeper.engine.checks import Check, subjects
+from sheetkeeper.engine.rules.checks import Check, subjects
 from sheetkeeper.errors import EXPECTED
 from tests.engine.games import SYSTEMS, character, values
 

@@ -5,7 +5,7 @@ import html5lib
 import pytest
 from markdown_it import MarkdownIt
 
-from sheetkeeper.engine.character import Character
+from sheetkeeper.engine.sheet.character import Character
 from sheetkeeper.store.campaign import Campaign
 from sheetkeeper.store.encounter import Ref
 

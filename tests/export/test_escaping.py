@@ -3,8 +3,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from sheetkeeper.errors import Refusal
+from sheetkeeper.export.formats import export
 from sheetkeeper.export.markup import MARKUPS
-from sheetkeeper.export.sheets import export
 from sheetkeeper.words import clean, one_line
 
 PIECES = [*"*_`~[]()<>&#\\|-+=:!.\"'/@ ab1é\n\t\x1b\xa0", "\n", " ", "**", "~~", "\n\n", "    ", "---", "1. ", "&amp;"]

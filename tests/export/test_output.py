@@ -4,7 +4,7 @@ import sys
 import pytest
 
 from sheetkeeper.errors import Refusal
-from sheetkeeper.export.output import write_export
+from sheetkeeper.export.output_file import write_export
 
 posix = pytest.mark.skipif(sys.platform == "win32", reason="needs symbolic links or pipes")
 

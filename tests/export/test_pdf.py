@@ -7,7 +7,7 @@ import typst
 from pypdf import PdfReader
 
 from sheetkeeper.errors import Refusal
-from sheetkeeper.export.sheets import export
+from sheetkeeper.export.formats import export
 
 
 @pytest.fixture(autouse=True)

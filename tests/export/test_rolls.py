@@ -5,11 +5,11 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from sheetkeeper.export.rolls import ROLL_FORMATS, roll_line
-from sheetkeeper.play.rolls import Chance, How, free_roll
-from sheetkeeper.store.log import Entry
+from sheetkeeper.export.roll_line import ROLL_FORMATS, roll_line
+from sheetkeeper.play.rolls import Chance, RollOptions, free_roll
+from sheetkeeper.store.log import LogEntry
 
-CHECK = Entry(
+CHECK = LogEntry(
     kind="check",
     character="Wren",
     note="Toll bridge",
@@ -40,28 +40,31 @@ def test_name_and_outcome_are_bold(format, read_back):
 
 @pytest.mark.parametrize("format", ROLL_FORMATS)
 def test_ordinary_dice_need_no_escapes(format):
-    entry = free_roll(Chance(), "3d6kl2+3", How(faces=[2, 5, 4]))
+    entry = free_roll(Chance(), "3d6kl2+3", RollOptions(faces=[2, 5, 4]))
     assert roll_line(entry, format) == "3d6kl2+3: [2, 5d, 4]+3 = 9 · dice entered by hand"
 
 
 @pytest.mark.parametrize("format", ["markdown", "bbcode"])
 @pytest.mark.parametrize("notation", ["6d6>4f<3", "4d6cs>4cf<3", "2*1d6*3", "{1d6,1d8}kh1", "(1d4)d6", "1d6*0"])
 def test_marks_on_dice_survive(notation, format, read_back):
-    entry = free_roll(Chance(), notation, How(seed="x"))
+    entry = free_roll(Chance(), notation, RollOptions(seed="x"))
     assert f"{entry.notation}: {entry.working} = {entry.total}" in read_back(roll_line(entry, format), format).text
 
 
 def test_only_dice_that_could_be_chosen_say_where_they_came_from():
-    assert roll_line(free_roll(Chance(), "1d1", How()), "text") == "1d1: [1] = 1"
-    assert roll_line(free_roll(Chance(), "1d1", How(seed="oak")), "text") == "1d1: [1] = 1 · dice seeded with “oak”"
+    assert roll_line(free_roll(Chance(), "1d1", RollOptions()), "text") == "1d1: [1] = 1"
+    assert (
+        roll_line(free_roll(Chance(), "1d1", RollOptions(seed="oak")), "text")
+        == "1d1: [1] = 1 · dice seeded with “oak”"
+    )
 
 
 @pytest.mark.parametrize(
     ("entry", "line"),
     [
-        (Entry(kind="action", character="Odo", what="Heal 2", text="Health 3 → 5"), "Odo · Heal 2 · Health 3 → 5"),
-        (Entry(kind="undo", character="Odo", text="Heal 2"), "Odo · undo · Heal 2"),
-        (Entry(kind="redo", character="Odo", text="Heal 2"), "Odo · redo · Heal 2"),
+        (LogEntry(kind="action", character="Odo", what="Heal 2", text="Health 3 → 5"), "Odo · Heal 2 · Health 3 → 5"),
+        (LogEntry(kind="undo", character="Odo", text="Heal 2"), "Odo · undo · Heal 2"),
+        (LogEntry(kind="redo", character="Odo", text="Heal 2"), "Odo · redo · Heal 2"),
     ],
 )
 def test_entries_without_dice(entry, line):
@@ -79,7 +82,7 @@ def test_any_entry_is_one_line_that_reads_the_same_in_each_format(read_back, tex
 
 
 def test_a_roll_line_imports_nothing_heavy():
-    code = "import sys, sheetkeeper.export.rolls; print(*sys.modules)"
+    code = "import sys, sheetkeeper.export.roll_line; print(*sys.modules)"
     modules = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True).stdout.split()
-    assert "sheetkeeper.export.rolls" in modules
+    assert "sheetkeeper.export.roll_line" in modules
     assert not {"sheetkeeper.engine", "jinja2", "dataclasses"} & set(modules)

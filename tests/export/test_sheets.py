@@ -8,7 +8,7 @@ import pytest
 from pypdf import PdfReader
 
 from sheetkeeper.errors import Refusal
-from sheetkeeper.export.sheets import FORMATS, export, show
+from sheetkeeper.export.formats import FORMATS, export, show
 
 
 @pytest.fixture(params=FORMATS)
@@ -125,7 +125,7 @@ def test_text_formats_import_no_layout_engine(tmp_path):
     (tmp_path / "a.toml").write_text('system = "basic"')
     code = """if True:
         import sys, pathlib
-        from sheetkeeper.export.sheets import export, show
+        from sheetkeeper.export.formats import export, show
         from sheetkeeper.store.campaign import Campaign, Ref
         character = Campaign(pathlib.Path(sys.argv[1])).sheet(Ref("a.toml")).character
         show(character), [export([character], format) for format in ("markdown", "bbcode", "text")]

@@ -6,7 +6,7 @@ import pytest
 
 from sheetkeeper.errors import Refusal
 from sheetkeeper.export import templates
-from sheetkeeper.export.sheets import export
+from sheetkeeper.export.formats import export
 
 DOCS = (Path(__file__).parents[2] / "docs" / "exports.md").read_text(encoding="utf-8")
 

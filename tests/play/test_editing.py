@@ -5,7 +5,7 @@ import pytest
 from sheetkeeper.engine.edits import Conflict
 from sheetkeeper.errors import Refusal
 from sheetkeeper.play import acting, editing, restoring, roster
-from sheetkeeper.play.rolls import How
+from sheetkeeper.play.rolls import RollOptions
 
 BODY = ("attributes", "body")
 
@@ -37,7 +37,7 @@ def test_an_editors_save_in_the_middle_of_ours_wins(party, session, sheet, retyp
 
 def test_undo_restores_the_exact_value(run, session, sheet, pools):
     run("set", "wren", "current.health=2")
-    acting.act(session, [sheet("wren")], "hurt", ["5"], How())
+    acting.act(session, [sheet("wren")], "hurt", ["5"], RollOptions())
     assert session.undo() == "Wren Ashdown: Hurt 5"
     assert pools("wren")[0] == 2
     assert [entry["kind"] for entry in run("log", "--json").lines] == ["action", "undo"]

@@ -2,7 +2,7 @@ import pytest
 
 from sheetkeeper.errors import Refusal
 from sheetkeeper.play import acting, fight
-from sheetkeeper.play.rolls import How
+from sheetkeeper.play.rolls import RollOptions
 from sheetkeeper.store.campaign import Campaign
 
 
@@ -57,7 +57,7 @@ def test_a_monster_with_copies_is_ambiguous_as_a_target(run, seats):
 
 def test_a_hit_on_several_is_one_step_with_each_ones_defense(party, session, seats):
     before = {path: path.read_bytes() for path in party.iterdir()}
-    acting.act(session, [seat.sheet for seat in seats().values()], "damage", ["7"], How())
+    acting.act(session, [seat.sheet for seat in seats().values()], "damage", ["7"], RollOptions())
     assert health(seats) == [6, 3, 3, 3, 5]
     assert "Damage 7" in session.undo()
     assert all(path.read_bytes() == content for path, content in before.items())
@@ -69,12 +69,12 @@ def test_a_hit_on_several_is_one_step_with_each_ones_defense(party, session, sea
 def test_an_action_that_one_refuses_is_done_to_none(run, session, seats):
     run("do", "bandit 3", "hurt", "6")
     with pytest.raises(Refusal, match="Bandit 3 is down"):
-        acting.act(session, [seat.sheet for seat in seats().values()], "heal", ["1"], How())
+        acting.act(session, [seat.sheet for seat in seats().values()], "heal", ["1"], RollOptions())
     assert health(seats) == [7, 6, 6, 0, 8]
 
 
 def test_undo_finds_a_copy_that_was_moved_and_hurts_no_other(run, session, seats, retype):
-    acting.act(session, [seats()["Bandit 2"].sheet], "hurt", ["2"], How())
+    acting.act(session, [seats()["Bandit 2"].sheet], "hurt", ["2"], RollOptions())
     run("do", "bandit 3", "hurt", "1")
     retype("encounter.toml", "[[combatants]]", '[[combatants]]\nsheet = "odo.toml"\n[[combatants]]')
     session.undo()

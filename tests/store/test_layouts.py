@@ -6,7 +6,7 @@ import pytest
 
 from sheetkeeper.engine.edits import ABSENT, Rename, moved, put
 from sheetkeeper.errors import Refusal
-from sheetkeeper.store.document import Document
+from sheetkeeper.store.toml.document import Document
 
 GEAR = """items = [
   # a gift

@@ -3,7 +3,7 @@ import random
 
 import pytest
 
-from sheetkeeper.store.log import Entry, Log
+from sheetkeeper.store.log import Log, LogEntry
 
 NAMES = ["Wren Ashdown", "Bandit 1", "Bandit 10", "Zoë ÅSTRÖM", "李雷", 'Jo "Wire" K/7']
 NOTES = ["", "Pier Nine", "ÉTÉ 🎲", "back\\slash", 'say "note": no', "one\u2028two\x85"]
@@ -13,7 +13,7 @@ NOTES = ["", "Pier Nine", "ÉTÉ 🎲", "back\\slash", 'say "note": no', "one\u2
 def entries(folder):
     """Enough for many blocks, with a line longer than a block, and every other line as another program writes JSON."""
     pick = random.Random(1).choice
-    made = [Entry(id=str(n), character=pick(NAMES), note=pick(NOTES), notation="d6", total=n) for n in range(3000)]
+    made = [LogEntry(id=str(n), character=pick(NAMES), note=pick(NOTES), notation="d6", total=n) for n in range(3000)]
     made[700] = made[700]._replace(note="long " * 40000)
     lines = [json.dumps(entry.as_json(), ensure_ascii=entry.total % 2) for entry in made]
     (folder / "rolls.jsonl").write_bytes("\r\n".join(lines).encode("utf-8-sig"))
@@ -40,7 +40,7 @@ def test_who_is_the_start_of_any_word_of_a_name(folder, entries, who, names):
 
 
 def test_every_reader_sees_one_line_an_entry(folder):
-    written = [Entry(note=note) for note in [*NOTES, "a\nb\r\x1b\x9b", "\ud800"]]
+    written = [LogEntry(note=note) for note in [*NOTES, "a\nb\r\x1b\x9b", "\ud800"]]
     Log(folder).append(written)
     lines = (folder / "rolls.jsonl").read_text("utf-8").splitlines()
     assert [json.loads(line).get("note", "") for line in lines] == [entry.note for entry in written]
@@ -63,7 +63,7 @@ def test_a_torn_line_hides_no_other_roll(run, folder, junk):
 @pytest.mark.parametrize("wrong", [5, None, "x", [1, "a"], {"a": [None]}, {"own": {"modifier": {}}, "given": {"x": 1}}])
 def test_keys_of_the_wrong_shape_crash_nothing(run, party, wrong):
     good = run("check", "wren", "longbow", "bandit", "--faces", "6,6,1", "--json").json
-    spoilt = [good | {key: wrong} for key in [*Entry._fields, "raw_damage"]]
+    spoilt = [good | {key: wrong} for key in [*LogEntry._fields, "raw_damage"]]
     spoilt += [good | {"replay": good["replay"] | {key: wrong}} for key in good["replay"]]
     for entry in spoilt:
         (party / "rolls.jsonl").write_text(json.dumps(entry))

@@ -11,10 +11,11 @@ from pathlib import Path
 import pytest
 import tomli
 
-from sheetkeeper.engine import operations, spec
-from sheetkeeper.engine.define_fields import ON_A_SHEET
-from sheetkeeper.engine.define_shared import OPTIONS
-from sheetkeeper.engine.definition import define
+from sheetkeeper.engine.formulas import operations
+from sheetkeeper.engine.loader import table_reader as spec
+from sheetkeeper.engine.loader.fields import ON_A_SHEET
+from sheetkeeper.engine.loader.options import OPTIONS
+from sheetkeeper.engine.loader.system import define
 
 ROOT = Path(__file__).parents[2]
 DOCS = ROOT / "docs"
@@ -61,13 +62,13 @@ def test_a_page_does_what_it_shows(page, folder, run, monkeypatch):
 
 
 def test_the_reference_names_every_key_kind_and_function(monkeypatch):
-    asked, raw = set(), spec.Spec.raw
+    asked, raw = set(), spec.TableReader.raw
 
     def noting(self, key, default=None):
         asked.update([] if key in self.data else [key])
         return raw(self, key, default)
 
-    monkeypatch.setattr(spec.Spec, "raw", noting)
+    monkeypatch.setattr(spec.TableReader, "raw", noting)
     for path in [*(ROOT / "sheetkeeper/systems").glob("*.toml"), *(DOCS / "examples/systems").glob("*.toml")]:
         system = define(path.stem, tomli.loads(path.read_text("utf-8")))
         rules = [*system.checks.values(), *system.actions.values()]

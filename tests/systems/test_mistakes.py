@@ -10,13 +10,13 @@ import pytest
 import tomli
 
 from sheetkeeper import dice
-from sheetkeeper.engine.actions import perform
-from sheetkeeper.engine.checks import Check, subjects
-from sheetkeeper.engine.creation import randomised, starting_data
-from sheetkeeper.engine.definition import BadSystem, define
 from sheetkeeper.engine.edits import value_at
-from sheetkeeper.engine.schema import schema
-from sheetkeeper.engine.settings import Settings
+from sheetkeeper.engine.loader.system import BadSystem, define
+from sheetkeeper.engine.rules.actions import perform
+from sheetkeeper.engine.rules.checks import Check, subjects
+from sheetkeeper.engine.sheet.campaign_rules import CampaignRules
+from sheetkeeper.engine.sheet.creation import randomised, starting_data
+from sheetkeeper.engine.sheet.schema import schema
 from sheetkeeper.errors import EXPECTED
 from sheetkeeper.store.blank_sheet import blank_sheet
 from tests.engine.games import DATA, FILES, character, game, mistakes
@@ -138,7 +138,7 @@ def use_everything(system):
     assert not who.problems
     source = dice.Source(seed="test")
     with suppress(*EXPECTED):
-        who = who.after(randomised(who, Settings(system, {}, [system.name]), source))
+        who = who.after(randomised(who, CampaignRules(system, {}, [system.name]), source))
     assert not who.problems
     assert all(isinstance(text, str) for text in (who.tagline, who.summary, who.rules_summary))
     for subject in subjects(who):

@@ -8,7 +8,7 @@ from itertools import product
 import pytest
 
 from sheetkeeper import dice
-from sheetkeeper.engine.checks import entry_subject, subjects
+from sheetkeeper.engine.rules.checks import entry_subject, subjects
 from sheetkeeper.errors import Refusal
 from tests.engine.games import ROOT, chances, character, check, do, game, values
 

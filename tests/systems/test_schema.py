@@ -2,7 +2,7 @@ import jsonschema
 import pytest
 import tomli
 
-from sheetkeeper.engine.schema import schema
+from sheetkeeper.engine.sheet.schema import schema
 from tests.engine.games import ROOT, SYSTEMS, character, game
 
 SHEETS = [*(ROOT / "tests/fixtures/campaign").glob("*.toml"), *(ROOT / "docs/examples").glob("*.toml")]

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from functools import partial, reduce
 
 from ..arithmetic import calculate
-from ..rolled import Entry, Pool, RolledGroup
+from ..rolled import LogEntry, Pool, RolledGroup
 from ..tree import SUM, Brackets, Chain, Constant, Dice, Group, Negation, Node, OpenDice, Operation, Unary
 from .budget import Budget, TooMuchWork
 from .distribution import A, Distribution
@@ -115,5 +115,5 @@ def _is_plain(dice: Dice) -> bool:
 
 def _with_pools(node: Node, pools: Iterator[Hand]) -> Node:
     if isinstance(node, Dice):
-        return Pool(node, [Entry(value) for value in next(pools)])
+        return Pool(node, [LogEntry(value) for value in next(pools)])
     return node.with_parts([_with_pools(part, pools) for part in node.parts]) if isinstance(node, Operation) else node

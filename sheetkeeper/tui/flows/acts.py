@@ -5,13 +5,13 @@ from functools import partial
 
 from rich.text import Text
 
-from sheetkeeper.engine.options import describe
+from sheetkeeper.engine.rules.options import describe
 from sheetkeeper.engine.system import ActionRule
 from sheetkeeper.errors import EXPECTED, Refusal, explain
 from sheetkeeper.play import acting
-from sheetkeeper.play.rolls import How
+from sheetkeeper.play.rolls import RollOptions
 from sheetkeeper.store.campaign import Sheet
-from sheetkeeper.store.log import Entry
+from sheetkeeper.store.log import LogEntry
 from sheetkeeper.tui.desk import Desk
 from sheetkeeper.tui.dialog import Choice, Dialog, menu
 from sheetkeeper.tui.look import text
@@ -44,7 +44,7 @@ def act(desk: Desk, rule: ActionRule) -> None:
     sheets = _sheets(desk)
 
     def do(words: Sequence[str]) -> None:
-        say_done(desk, acting.act(desk.session, sheets, rule.name, words, How()))
+        say_done(desk, acting.act(desk.session, sheets, rule.name, words, RollOptions()))
         desk.view.marked.clear()
 
     def draw(sheet: Sheet, typed: str, width: int) -> list[Text]:
@@ -81,7 +81,7 @@ def act(desk: Desk, rule: ActionRule) -> None:
         )
 
 
-def say_done(desk: Desk, entries: Sequence[Entry]) -> None:
+def say_done(desk: Desk, entries: Sequence[LogEntry]) -> None:
     first = entries[0]
     told = f"{first.character}: {first.text}" if len(entries) == 1 else f"{first.what} to {len(entries)} at once"
     desk.saved(told, undoable=True)

@@ -7,9 +7,9 @@ from typing import NamedTuple
 
 from rich.text import Text
 
-from sheetkeeper.engine.checks import Check, target_option
-from sheetkeeper.engine.options import describe, read_words
-from sheetkeeper.engine.subjects import Subject, subjects
+from sheetkeeper.engine.rules.checks import Check, target_option
+from sheetkeeper.engine.rules.options import describe, read_words
+from sheetkeeper.engine.rules.subjects import Subject, subjects
 from sheetkeeper.errors import EXPECTED, Refusal, explain
 from sheetkeeper.play import checking
 from sheetkeeper.play.lookup import NoSuchCharacter

@@ -3,10 +3,10 @@
 from collections.abc import Callable
 from functools import partial
 
-from sheetkeeper.engine.character import entry_traits
 from sheetkeeper.engine.edits import KeyPath
 from sheetkeeper.engine.fields import CHOICES, Field
-from sheetkeeper.engine.reading import Problem
+from sheetkeeper.engine.sheet.character import entry_traits
+from sheetkeeper.engine.sheet.reading import Problem
 from sheetkeeper.errors import Refusal
 from sheetkeeper.play import editing
 from sheetkeeper.store.campaign import Sheet

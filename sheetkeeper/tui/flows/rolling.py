@@ -7,12 +7,12 @@ from typing import NamedTuple
 
 from sheetkeeper import dice
 from sheetkeeper.errors import EXPECTED, Refusal, explain
-from sheetkeeper.export import chart
+from sheetkeeper.export import odds_chart as chart
 from sheetkeeper.play import checking, fight, lookup, roster
-from sheetkeeper.play.rolls import How, free_roll
+from sheetkeeper.play.rolls import RollOptions, free_roll
 from sheetkeeper.store.campaign import Sheet
 from sheetkeeper.store.encounter import Ref
-from sheetkeeper.store.log import Entry
+from sheetkeeper.store.log import LogEntry
 from sheetkeeper.tui.desk import Desk
 from sheetkeeper.tui.dialog import Choice, Dialog, Key, menu, note
 from sheetkeeper.tui.flows.acts import say_done
@@ -74,7 +74,7 @@ def reroll(desk: Desk, *, by_hand: bool = False) -> None:
         raise Refusal("only a character's last check can be rerolled")
 
     def roll(typed: str = "", _: object = None) -> None:
-        how = How(dice.read_faces(typed) if typed.strip() else None)
+        how = RollOptions(dice.read_faces(typed) if typed.strip() else None)
         say_rolled(desk, sheet, checking.reroll(desk.session, sheet, how)[0])
 
     if by_hand or check.dice == "entered":
@@ -128,8 +128,8 @@ class Typed(NamedTuple):
     note: str
 
     @property
-    def how(self) -> How:
-        return How(dice.read_faces(self.faces) if self.faces else None, note=self.note)
+    def how(self) -> RollOptions:
+        return RollOptions(dice.read_faces(self.faces) if self.faces else None, note=self.note)
 
 
 def taken_apart(typed: str, *, keyword_only: bool = False) -> Typed:
@@ -155,11 +155,11 @@ def targets(desk: Desk, sheet: Sheet) -> list[str]:
     return [other.name for other in others if other and other.character.system is game]
 
 
-def _last_check(desk: Desk) -> Entry | None:
+def _last_check(desk: Desk) -> LogEntry | None:
     return next((entry for entry in islice(desk.campaign.log.newest_first(), RECENT) if entry.kind == "check"), None)
 
 
-def say_rolled(desk: Desk, sheet: Sheet, entry: Entry) -> None:
+def say_rolled(desk: Desk, sheet: Sheet, entry: LogEntry) -> None:
     key, rule = desk.keymap.key, sheet.character.system.checks.get(str(entry.replay.get("check")))
     offers = [f"{key('apply')} applies it" + (f" to {entry.target}" if entry.target else "")] * bool(
         checking.effect_of(entry)

@@ -6,7 +6,7 @@ from pathlib import Path
 from textual.app import SuspendNotSupported
 
 from sheetkeeper.errors import EXPECTED, Refusal, explain
-from sheetkeeper.export.rolls import ROLL_FORMATS, roll_line
+from sheetkeeper.export.roll_line import ROLL_FORMATS, roll_line
 from sheetkeeper.play import outside
 from sheetkeeper.store.campaign import Sheet
 from sheetkeeper.store.folders import ENCOUNTER
@@ -58,7 +58,8 @@ def copy(desk: Desk, content: str, what: str) -> None:
 
 def export(desk: Desk) -> None:
     """The open sheet; at the table, those who are marked, or else everyone who is not a copy."""
-    from sheetkeeper.export import output, sheets  # Kept out of the launch.
+    from sheetkeeper.export import formats as sheets
+    from sheetkeeper.export import output_file as output
 
     chosen = [sheet.sound() for sheet in _party(desk)]
     characters = [sheet.character for sheet in chosen]

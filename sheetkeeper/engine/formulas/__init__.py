@@ -1,0 +1,1 @@
+"""The formulas of a system file: reading them, and working them out within bounds."""

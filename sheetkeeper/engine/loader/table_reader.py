@@ -1,0 +1,256 @@
+"""One table of a system file, read so that every mistake is noted with its place."""
+
+import unicodedata
+from collections import Counter
+from collections.abc import Collection, Iterator, Mapping
+from graphlib import CycleError, TopologicalSorter
+from typing import Any, TypeVar
+
+from sheetkeeper import dice
+from sheetkeeper.engine.edits import KeyPath
+from sheetkeeper.engine.formulas.formula import Formula, Template, UnknownFunction
+from sheetkeeper.engine.formulas.operations import Lookup
+from sheetkeeper.engine.formulas.syntax import GRAMMAR
+from sheetkeeper.engine.formulas.values import FormulaError
+from sheetkeeper.engine.loader.known_names import Names
+from sheetkeeper.engine.loader.mistakes import Mistakes
+from sheetkeeper.words import closest, listed, one_slip, quoted, suggestion
+
+T = TypeVar("T")
+
+# These bound the work that any system can ask for.
+MAX_MEMBERS = 100
+MAX_NAMES = 500
+MAX_TABLES = 5000
+MAX_STEPS = 5000
+MAX_NAME_LENGTH = 40
+CHECK_WEIGHT = 25  # A check is prepared for every row on the screen.
+
+_KINDS = {
+    str: "text in quotes",
+    int: "a whole number",
+    bool: "true or false",
+    list: "a list in [brackets]",
+    dict: "a table of key = value",
+}
+_EXAMPLES = {"stats": '{ might = "Strength", wits = "Cleverness" }'}
+_EXAMPLES |= dict.fromkeys(("reroll", "then"), '{ do = "ACTION", amount = 1 }')
+
+
+class SystemFile:
+    """What the tables of one file share."""
+
+    def __init__(self) -> None:
+        self.mistakes = Mistakes()
+        self.lookups: dict[str, Lookup] = {}
+        self.tables: list[TableReader] = []
+        self.names: list[str] = []  # Every name that the author chose.
+        self.steps = 0
+        self.entry_steps: Counter[str] = Counter()  # The work for each entry of each list.
+        self.loose_dice: list[tuple[TableReader, str, str]] = []  # Dice that may use names that are defined later.
+
+
+class TableReader:
+    def __init__(self, data: Mapping[str, Any], path: KeyPath = (), file: SystemFile | None = None) -> None:
+        self.data = data
+        self.path = path
+        self.file = file or SystemFile()
+        self.holds_options = False  # Whether some of its keys are names from elsewhere in the file.
+        self._asked: set[str] = set()
+        self._missing: dict[str, str] = {}
+        self.file.tables.append(self)
+        if len(self.file.tables) > MAX_TABLES:
+            self.file.mistakes.give_up(path, f"a system can hold {MAX_TABLES:,} tables at most")
+
+    def problem(self, key: str, message: str, unknown: str = "") -> None:
+        """`unknown` is the name that was not found, if that is the trouble."""
+        self.file.mistakes.add((*self.path, key), message, unknown)
+
+    def unreadable(self, key: str, message: str) -> None:
+        """A problem that leaves undefined whatever the key was meant to define."""
+        self.problem(key, message)
+        value = self.data[key]
+        self.file.mistakes.doubt(key, *self.path[-1:], *([] if isinstance(value, str) else [value]))
+
+    def abandon(self) -> None:
+        """Read no more of a table whose meaning is not known."""
+        self._asked.update(self.data)
+        self.file.mistakes.doubt(*self.path[-1:], dict(self.data))
+
+    def finish(self, names: Names) -> None:
+        """Raise every problem of the file, with those of the keys that nothing asked for."""
+        names = names.plus(*self.file.names)
+        for spec, key, notation in self.file.loose_dice:
+            spec.check_dice(key, notation, names)
+        for spec in self.file.tables:
+            spec._note_strays(self._asked)
+        self.file.mistakes.raise_any()
+
+    def raw(self, key: str, default: Any = None) -> Any:
+        self._asked.add(key)
+        return self.data.get(key, default)
+
+    def get(self, key: str, kind: type[T], *, needed: bool = False) -> T | None:
+        value = self.raw(key)
+        if value is None:
+            if needed:
+                self._missing[key] = f"add it, as {_KINDS[kind]}"
+        elif type(value) is not kind:
+            example = f"; write it like {key} = {_EXAMPLES[key]}" if kind is dict and key in _EXAMPLES else ""
+            self.unreadable(key, f"{key} must be {_KINDS[kind]}, not {quoted(value)}{example}")
+        elif isinstance(value, list | dict) and len(value) > MAX_MEMBERS:
+            self.unreadable(key, f"{key} can hold {MAX_MEMBERS} entries at most")
+        else:
+            return value
+        return None
+
+    def text(self, key: str, default: str = "") -> str:
+        return self.get(key, str) or default
+
+    def flag(self, key: str, default: bool = False) -> bool:
+        flag = self.get(key, bool)
+        return default if flag is None else flag
+
+    def word(self, key: str, allowed: Collection[str], *, needed: bool = False) -> str:
+        """One of the format's own words."""
+        return self._among(key, allowed, needed, is_name=False)
+
+    def reference(self, key: str, defined: Collection[str], *, needed: bool = False) -> str:
+        """One of the names that the file defines."""
+        return self._among(key, defined, needed, is_name=True)
+
+    def references(self, key: str, defined: Collection[str]) -> list[str]:
+        names = self.each(key, str)
+        for name in names:
+            if name not in defined:
+                self.problem(key, f"{key} cannot hold {quoted(name)}{suggestion(name, sorted(defined))}", name)
+        return names
+
+    def each(self, key: str, kind: type[T], *, needed: bool = False) -> list[T]:
+        values = self.get(key, list, needed=needed)
+        if values is None:
+            return []
+        if any(type(value) is not kind for value in values) or (needed and not values):
+            self.unreadable(key, f"{key} must be a list, each entry of it {_KINDS[kind]}")
+            return []
+        return values
+
+    def table(self, key: str, *, needed: bool = False) -> "TableReader":
+        data = self.get(key, dict, needed=needed)
+        # What a stand-in lacks has been reported once already, so it goes to a file of its own.
+        file = None if data is None and key in self.data else self.file
+        return TableReader(data or {}, (*self.path, key), file)
+
+    def tables(self, key: str, *, needed: bool = False) -> list["TableReader"]:
+        entries = self.each(key, dict, needed=needed)
+        return [TableReader(entry, (*self.path, key, index), self.file) for index, entry in enumerate(entries)]
+
+    def names(self) -> Iterator[str]:
+        """This table's keys, as names that the system's author chose."""
+        for key in self.data:
+            self._asked.add(key)
+            plain = key.isidentifier() and key == unicodedata.normalize("NFKC", key).lower()
+            if not plain or key in GRAMMAR or len(key) > MAX_NAME_LENGTH:
+                hint = "formulas use that word" if key in GRAMMAR else "use a word of lower-case letters, digits and _"
+                self.unreadable(key, f"{quoted(key)} cannot be a name; {hint}")
+                continue
+            self.file.names.append(key)
+            if len(self.file.names) > MAX_NAMES:
+                self.file.mistakes.give_up((*self.path, key), f"a system can define {MAX_NAMES} names at most")
+            yield key
+
+    def formula(self, key: str, names: Names, *, needed: bool = False) -> Formula | None:
+        source = self.raw(key)
+        if not isinstance(source, int | float):
+            source = self.get(key, str, needed=needed)
+        if source is None:
+            return None
+        try:
+            formula = Formula(str(source), self.file.lookups)
+        except FormulaError as error:
+            self.problem(key, str(error), error.name if isinstance(error, UnknownFunction) else "")
+            formula = Formula("0")
+        self._check_formula(key, formula, names)
+        return formula
+
+    def needed_formula(self, key: str, names: Names) -> Formula:
+        return self.formula(key, names, needed=True) or Formula("0")
+
+    def template(self, key: str, names: Names, default: str = "") -> Template:
+        try:
+            template = Template(self.text(key, default), self.file.lookups)
+        except FormulaError as error:
+            self.problem(key, str(error), error.name if isinstance(error, UnknownFunction) else "")
+            template = Template("")
+        for formula in template.formulas:
+            self._check_formula(key, formula, names)
+        return template
+
+    def dice(self, key: str, names: Names, *, needed: bool = False) -> str:
+        notation = self.raw(key)
+        notation = str(notation) if type(notation) is int else self.get(key, str, needed=needed)
+        if notation is not None:
+            self.check_dice(key, notation, names)
+        return notation or ""
+
+    def check_dice(self, key: str, notation: str, names: Names) -> None:
+        self._spend(key, len(notation) // 10 + 1)
+        try:
+            for name in sorted(dice.names(notation) - names.values):
+                self.problem(key, f"unknown name @{name}{names.hint(name)}", name)
+        except dice.DiceError as error:
+            self.problem(key, f"bad dice {quoted(notation)}: {error}")
+
+    def in_order(self, needs: Mapping[str, Collection[str]], place: Mapping[str, KeyPath]) -> list[str]:
+        """The names of `needs`, each after those that it needs."""
+        graph = {name: sorted(set(used) & needs.keys()) for name, used in needs.items()}
+        while True:
+            try:
+                return list(TopologicalSorter(graph).static_order())
+            except CycleError as error:
+                loop = error.args[1][::-1]
+                message = f"these depend on each other in a loop: {' -> '.join(loop)}; give one of them another formula"
+                self.file.mistakes.add(place[loop[0]], message, loop[0])  # It may be meant for an unread field.
+                graph |= {name: [] for name in loop}  # To find any other loop too.
+
+    def _among(self, key: str, allowed: Collection[str], needed: bool, *, is_name: bool) -> str:
+        word = self.get(key, str) if is_name else self.raw(key)
+        if needed and key not in self.data:
+            self._missing[key] = f"add it, as {listed(map(quoted, allowed))}" if allowed else "add it"
+        if word is not None and (not isinstance(word, str) or word not in allowed):
+            hint = suggestion(str(word), allowed) or "; the system has nothing that it could name"
+            if not is_name and not any(one_slip(str(word), each) for each in allowed):
+                hint = f"; use {listed(allowed, most=20)}"  # A word that only looks alike may mean something else.
+            self.problem(key, f"{key} cannot be {quoted(word)}{hint}", word if is_name else "")
+            return ""
+        return word or ""
+
+    def _check_formula(self, key: str, formula: Formula, names: Names) -> None:
+        self._spend(key, formula.steps.total())
+        for within, steps in formula.steps.items():
+            if entries := within or names.within:
+                self.file.entry_steps[entries] += steps * (CHECK_WEIGHT if self.path[:1] == ("check",) else 1)
+        for name, message in names.faults(formula):
+            self.problem(key, message, name)
+
+    def _spend(self, key: str, steps: int) -> None:
+        self.file.steps += steps
+        if self.file.steps > MAX_STEPS:
+            message = f"a system's formulas can take {MAX_STEPS:,} steps at most in all; shorten or remove some"
+            self.file.mistakes.give_up((*self.path, key), message)
+
+    def _note_strays(self, top_keys: Collection[str]) -> None:
+        for key in self.data:
+            if key in self._asked:
+                continue
+            meant = closest(key, self._asked)
+            self._missing.pop(meant or "", None)
+            hint = suggestion(key, sorted(self._asked))
+            if key in top_keys and not meant:
+                hint = "; if it is about the whole system, move it above the first [table]"
+            if self.holds_options:
+                self.problem(key, f"unknown key {quoted(key)}{hint}", key)
+            else:
+                self.unreadable(key, f"unknown key {quoted(key)}{hint}")
+        for key, advice in self._missing.items():
+            self.file.mistakes.add(self.path, f"{key} is missing here; {advice}")

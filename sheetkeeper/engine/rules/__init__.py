@@ -1,0 +1,1 @@
+"""What happens in play: checks with their odds, and actions."""
