@@ -5,7 +5,7 @@ from collections.abc import Callable
 from .arithmetic import Number
 from .errors import MAX_DRAWS, DiceError
 from .modifiers import Modifiers, Trigger
-from .rolled import LogEntry, Pool, RolledGroup
+from .rolled_tree import Member, Pool, RolledGroup
 from .source import Draw
 from .tree import Dice, Group, Node, OpenDice, Operation
 
@@ -36,7 +36,7 @@ class Roller:
 
     def _roll_dice(self, term: Dice) -> Pool:
         modifiers = term.modifiers
-        dice = [LogEntry(face) for face in self._draw(term, term.count)]
+        dice = [Member(face) for face in self._draw(term, term.count)]
         _clamp(dice, modifiers)
         if modifiers.explode:
             dice = self._explode(dice, modifiers.explode, term)
@@ -48,7 +48,7 @@ class Roller:
             self._make_unique(dice, modifiers.unique, term)
         return Pool(term, dice)
 
-    def _explode(self, dice: list[LogEntry], trigger: Trigger, term: Dice) -> list[LogEntry]:
+    def _explode(self, dice: list[Member], trigger: Trigger, term: Dice) -> list[Member]:
         matches = trigger.point_on(term.faces).matches
         enlarged = []
         for die in dice:
@@ -62,10 +62,10 @@ class Roller:
                 if trigger.compounds:
                     last.value += face - trigger.penalty
                 else:
-                    enlarged.append(LogEntry(face - trigger.penalty))
+                    enlarged.append(Member(face - trigger.penalty))
         return enlarged
 
-    def _make_unique(self, dice: list[LogEntry], trigger: Trigger, term: Dice) -> None:
+    def _make_unique(self, dice: list[Member], trigger: Trigger, term: Dice) -> None:
         point = trigger.point_on(term.faces)
         taken: set[Number] = set()
         for die in dice:
@@ -73,7 +73,7 @@ class Roller:
             if point.matches(die.value):
                 taken.add(die.value)
 
-    def _redraw(self, die: LogEntry, unwanted: Callable[[Number], bool], trigger: Trigger, term: Dice) -> None:
+    def _redraw(self, die: Member, unwanted: Callable[[Number], bool], trigger: Trigger, term: Dice) -> None:
         if unwanted(die.value):
             die.flags += trigger.word
             [die.value] = self._draw(term, 1)
@@ -89,7 +89,7 @@ class Roller:
         return faces
 
 
-def _clamp(dice: list[LogEntry], modifiers: Modifiers) -> None:
+def _clamp(dice: list[Member], modifiers: Modifiers) -> None:
     lowest, highest = modifiers.minimum, modifiers.maximum
     if lowest is None and highest is None:
         return

@@ -4,13 +4,13 @@ from collections.abc import Iterator
 from functools import partial, reduce
 
 from ..arithmetic import calculate
-from ..rolled import LogEntry, Pool, RolledGroup
+from ..rolled_tree import Member, Pool, RolledGroup
 from ..tree import SUM, Brackets, Chain, Constant, Dice, Group, Negation, Node, OpenDice, Operation, Unary
 from .budget import Budget, TooMuchWork
+from .dice_term import Term
 from .distribution import A, Distribution
-from .ranking import Hand, kept_of_any, scored, singly
+from .keep_drop import Hand, kept_of_any, scored, singly
 from .sums import Numbers, add
-from .terms import Term
 
 _WHOLE_COST = 1.0
 _FRACTION_COST = 6.0
@@ -115,5 +115,5 @@ def _is_plain(dice: Dice) -> bool:
 
 def _with_pools(node: Node, pools: Iterator[Hand]) -> Node:
     if isinstance(node, Dice):
-        return Pool(node, [LogEntry(value) for value in next(pools)])
+        return Pool(node, [Member(value) for value in next(pools)])
     return node.with_parts([_with_pools(part, pools) for part in node.parts]) if isinstance(node, Operation) else node

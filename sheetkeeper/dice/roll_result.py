@@ -5,11 +5,11 @@ from typing import NamedTuple
 
 from .arithmetic import as_total, number_text, plain
 from .errors import DiceError
-from .filling import Values, fill
 from .parser import parse
-from .rolled import all_dice
+from .rolled_tree import all_dice
 from .roller import Roller
 from .source import Source
+from .substitution import Values, fill
 from .tree import Group
 
 

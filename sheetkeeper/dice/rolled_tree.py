@@ -11,7 +11,7 @@ _BY_VALUE = attrgetter("value")
 _SCORE_FLAGS: dict[Number, str] = {1: "*", 0: "", -1: "_"}
 
 
-class LogEntry:
+class Member:
     """One die of a pool or one part of a group, with the flags that it has gained."""
 
     __slots__ = ("dropped", "flags", "value")
@@ -28,7 +28,7 @@ class Pool(Node):
     heading = ""
     sizes: Sequence[Node] = ()
 
-    def __init__(self, term: Dice, dice: list[LogEntry]) -> None:
+    def __init__(self, term: Dice, dice: list[Member]) -> None:
         """Finish `dice`, for which nothing is left to draw."""
         self.dice = dice
         self.modifiers = modifiers = term.modifiers
@@ -55,7 +55,7 @@ class RolledGroup(Node):
         self.modifiers = modifiers = group.modifiers
         if group.ranks_dice:
             _drop([die for pool in _pools(self) for die in pool.dice], modifiers)
-        self.part_of = {LogEntry(part.value()): part for part in parts}
+        self.part_of = {Member(part.value()): part for part in parts}
         self.entries = list(self.part_of)
         if not group.ranks_dice:
             _drop(self.entries, modifiers)
@@ -72,7 +72,7 @@ class RolledGroup(Node):
         return "{" + ", ".join([f"({part}){flags}" if flags else str(part) for part, flags in shown]) + "}"
 
 
-def all_dice(node: Node, dropped: bool = False) -> list[tuple[LogEntry, bool]]:
+def all_dice(node: Node, dropped: bool = False) -> list[tuple[Member, bool]]:
     """Every die in the order shown, and whether it or a group part around it is dropped."""
     if isinstance(node, RolledGroup):
         return [die for entry in node.entries for die in all_dice(node.part_of[entry], dropped or entry.dropped)]
@@ -86,7 +86,7 @@ def _pools(node: Node) -> list[Pool]:
     return [inner for inner in node.walk() if isinstance(inner, Pool)]
 
 
-def _drop(entries: list[LogEntry], modifiers: Modifiers) -> None:
+def _drop(entries: list[Member], modifiers: Modifiers) -> None:
     if not modifiers.ranks:
         return
     kept = modifiers.kept(len(entries))
@@ -96,17 +96,17 @@ def _drop(entries: list[LogEntry], modifiers: Modifiers) -> None:
             entry.flags += "d"
 
 
-def _flag_scores(entries: list[LogEntry], modifiers: Modifiers) -> None:
+def _flag_scores(entries: list[Member], modifiers: Modifiers) -> None:
     if modifiers.success:
         for entry in entries:
             entry.flags += _SCORE_FLAGS[modifiers.score(entry.value)]
 
 
-def _sort(entries: list[LogEntry], modifiers: Modifiers) -> None:
+def _sort(entries: list[Member], modifiers: Modifiers) -> None:
     if modifiers.sort:
         entries.sort(key=_BY_VALUE, reverse=modifiers.sort == "sd")
 
 
-def _total(entries: list[LogEntry], modifiers: Modifiers) -> Number:
+def _total(entries: list[Member], modifiers: Modifiers) -> Number:
     values = [entry.value for entry in entries if not entry.dropped]
     return checked(sum(map(modifiers.score, values) if modifiers.success else values))

@@ -6,8 +6,8 @@ from fractions import Fraction
 
 from .arithmetic import Exact, Number, plain
 from .errors import DiceError
-from .filling import Values, fill
 from .parser import parse
+from .substitution import Values, fill
 
 _STANDARD_ERRORS_FOR_95_PERCENT = 1.96
 

@@ -10,7 +10,7 @@ from ..modifiers import Trigger
 from ..tree import Dice
 from .budget import Budget
 from .distribution import A, Distribution
-from .ranking import Hand, Hands, kept_of_alike, kept_of_any, kept_sum, scored, singly
+from .keep_drop import Hand, Hands, kept_of_alike, kept_of_any, kept_sum, scored, singly
 from .sums import Numbers, add, repeat
 
 _HAND_COST = 2.0
