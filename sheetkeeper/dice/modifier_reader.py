@@ -4,9 +4,9 @@ from collections.abc import Callable
 
 from .arithmetic import Exact, exact
 from .errors import DiceError
-from .modifiers import COMPARISONS, Modifiers, Point, Trigger
+from .modifiers import COMPARISONS, Point, Trigger
 from .scanner import DIGITS, Scanner, symbols
-from .tree import Constant, Name, Negation, Node
+from .tree import Constant, Name, Negation, Node, WrittenModifiers
 
 COMPARISON_SYMBOLS = symbols(COMPARISONS)
 
@@ -34,11 +34,11 @@ class ModifierReader:
     def __init__(self, scanner: Scanner, read_value: Callable[[], Node | None]) -> None:
         self._scanner = scanner
         self._read_value = read_value
-        self._modifiers = Modifiers()
+        self._modifiers = WrittenModifiers()
         self._written: list[str | Node] = []
         self._modifiers.written = self._written
 
-    def read(self, *, on_group: bool, ends_sum: bool) -> Modifiers:
+    def read(self, *, on_group: bool, ends_sum: bool) -> WrittenModifiers:
         """`ends_sum` says that other terms come before, so that a loose comparison might be meant for them all."""
         scanner = self._scanner
         while True:
@@ -57,7 +57,7 @@ class ModifierReader:
             self._written.append("sa" if word == "s" else word)
             setattr(self._modifiers, _KINDS[word], self._setting(word, position))
 
-    def read_test(self) -> Modifiers:
+    def read_test(self) -> WrittenModifiers:
         """The comparison that ends a test of a sum."""
         self._modifiers.success = self._point()
         if self._written[0] == "!=":

@@ -1,15 +1,11 @@
 """What the modifiers of a dice term or group ask for."""
 
 import operator
-from collections.abc import Callable, Sequence
-from typing import TYPE_CHECKING
+from collections.abc import Callable
 
 from .arithmetic import Exact, Number
 from .errors import MAX_DIGITS, DiceError
 from .faces import Faces
-
-if TYPE_CHECKING:
-    from .tree import Node
 
 COMPARISONS: dict[str, Callable[[Number, Number], bool]] = {
     "<=": operator.le,
@@ -97,10 +93,6 @@ class Modifiers:
     critical_success: Trigger | None = None
     critical_failure: Trigger | None = None
     sort = ""
-    # In written order, which decides how they read back. Each amount is a node, since it may hold an @name.
-    written: Sequence["str | Node"] = ()
-    # An amount that waits for an @name is held as 1, so nothing can be concluded from it.
-    has_names = False
 
     @property
     def ranks(self) -> bool:
@@ -149,6 +141,3 @@ class Modifiers:
 
     def _shows_only_faces(self) -> bool:
         return self.minimum is None and self.maximum is None and not (self.explode and self.explode.compounds)
-
-
-NO_MODIFIERS = Modifiers()

@@ -58,13 +58,13 @@ class Odds:
 
 def odds(notation: str, *, values: Values | None = None, depth: int = 9, seconds: float = 1.0) -> Odds:
     """Exact odds if they take at most about `seconds`, or else an estimate. Neither runs past about twice that."""
-    from . import probability  # A plain roll should not pay to import this.
+    from .probability import totals  # A plain roll should not pay to import this.
 
     if depth < 0:
         raise DiceError("explosions cannot be followed to a negative depth; give 0 or more")
     filled = fill(notation, values)
     try:
-        weights, out_of, samples = probability.totals(parse(filled), depth, seconds)
+        weights, out_of, samples = totals(parse(filled), depth, seconds)
     except DiceError as error:
         raise (error if filled == notation else error.within(filled)) from None
     return Odds(filled, weights, out_of, depth, samples)

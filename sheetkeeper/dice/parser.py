@@ -6,9 +6,9 @@ from .arithmetic import FUNCTIONS, ONE_ARGUMENT
 from .errors import MAX_DRAWS, MAX_NESTING, DiceError, quoted
 from .faces import SPECIAL, Faces, numbered
 from .modifier_reader import COMPARISON_SYMBOLS, MODIFIER_WORDS, ModifierReader
-from .modifiers import NO_MODIFIERS, Modifiers
 from .scanner import DESCRIPTION_STARTS, DIGITS, Scanner, Symbols, suggestion, symbols
 from .tree import (
+    NO_MODIFIERS,
     Brackets,
     Call,
     Chain,
@@ -21,6 +21,7 @@ from .tree import (
     Node,
     OpenDice,
     Unary,
+    WrittenModifiers,
     dice_count,
 )
 
@@ -158,7 +159,7 @@ class _Parser(Scanner):
             raise DiceError(f"keep and drop cannot reach the dice of an inner group; {mend}", position)
         return group
 
-    def _modifiers(self, *, on_group: bool) -> Modifiers:
+    def _modifiers(self, *, on_group: bool) -> WrittenModifiers:
         if self.char not in MODIFIER_WORDS and not self.char.isspace():
             return NO_MODIFIERS
         ends_sum = self._past_first_term and self._nesting == self._outer_nesting

@@ -7,7 +7,6 @@ from fractions import Fraction
 from .arithmetic import calculate, checked, number_text
 from .errors import MAX_LENGTH, DiceError
 from .modifier_reader import amount_of
-from .modifiers import Modifiers
 from .parser import parse_template
 from .scanner import check_length, suggestion
 from .tree import (
@@ -27,6 +26,7 @@ from .tree import (
     Node,
     OpenDice,
     Operation,
+    WrittenModifiers,
 )
 
 Values = Mapping[str, int | Fraction | str]
@@ -150,7 +150,7 @@ class _Filler:
         count, *sides = map(_size_text, sizes)
         return _Written(f"{count}d{dice.faces.name if dice.faces else sides[0]}{modifiers}")
 
-    def _modifiers(self, modifiers: Modifiers) -> str:
+    def _modifiers(self, modifiers: WrittenModifiers) -> str:
         return "".join(piece if isinstance(piece, str) else self._amount(piece) for piece in modifiers.written)
 
     def _amount(self, node: Node) -> str:

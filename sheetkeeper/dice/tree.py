@@ -138,8 +138,20 @@ class Call(Chain):
         return f"{self.links[0][0]}({','.join(map(str, self.parts))})"
 
 
+class WrittenModifiers(Modifiers):
+    """Modifiers together with how the notation spells them, so that they can be written out again."""
+
+    # In written order, which decides how they read back. Each amount is a node, since it may hold an @name.
+    written: Sequence[str | Node] = ()
+    # An amount that waits for an @name is held as 1, so nothing can be concluded from it.
+    has_names = False
+
+
+NO_MODIFIERS = WrittenModifiers()
+
+
 class Dice(Node):
-    def __init__(self, count: int, faces: Faces, modifiers: Modifiers, position: int) -> None:
+    def __init__(self, count: int, faces: Faces, modifiers: WrittenModifiers, position: int) -> None:
         self.count = count
         self.faces = faces
         self.modifiers = modifiers
@@ -149,7 +161,7 @@ class Dice(Node):
 class OpenDice(Node):
     """Dice whose count or sides wait for a roll or an `@name`. Its parts are the count, then the sides if open."""
 
-    def __init__(self, count: Node, sides: Node | Faces, modifiers: Modifiers, position: int) -> None:
+    def __init__(self, count: Node, sides: Node | Faces, modifiers: WrittenModifiers, position: int) -> None:
         self.parts = [count, sides] if isinstance(sides, Node) else [count]
         self.faces = sides if isinstance(sides, Faces) else None
         self.modifiers = modifiers
@@ -164,7 +176,7 @@ class OpenDice(Node):
 
 
 class Group(Node):
-    def __init__(self, parts: Sequence[Node], modifiers: Modifiers) -> None:
+    def __init__(self, parts: Sequence[Node], modifiers: WrittenModifiers) -> None:
         self.parts = parts
         self.modifiers = modifiers
 
