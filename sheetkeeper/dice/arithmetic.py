@@ -13,12 +13,14 @@ Number = int | Fraction | float
 _TOO_LARGE = 10**MAX_DIGITS
 _FLOAT_SLACK = 1e-13
 _FLOAT_WHOLE_LIMIT = 2**53
+_HUNDREDTHS_IN_ONE = 100
 
 
 def calculate(symbol: str, position: int | None, *operands: Number) -> Number:
     """Apply an operator or function, or say why it has no result."""
     try:
-        return _simplest(_OPERATIONS[symbol](*operands))
+        result = _OPERATIONS[symbol](*operands)
+        return _simplest(result)
     except ZeroDivisionError:
         problem = "this can divide by zero; use a divisor that is never 0"
     except OverflowError:
@@ -38,21 +40,26 @@ def exact(number: Number) -> Exact:
     """A float as the decimal that it prints as, and a whole number as an int."""
     if isinstance(number, float):
         number = Fraction(repr(number))
-    return number.numerator if number.denominator == 1 else number
+    if number.denominator == 1:
+        return number.numerator
+    return number
 
 
 def plain(number: Number) -> int | float:
     """A number as callers and JSON want it."""
     if isinstance(number, int | float):
         return number
-    return number.numerator if number.denominator == 1 else float(number)
+    if number.denominator == 1:
+        return number.numerator
+    return float(number)
 
 
 def as_total(number: Number) -> Exact:
     """Round to the two decimals of a final total."""
     if isinstance(number, int):
         return number
-    return exact(Fraction(_round(exact(number) * 100), 100))
+    hundredths = _round(exact(number) * _HUNDREDTHS_IN_ONE)
+    return exact(Fraction(hundredths, _HUNDREDTHS_IN_ONE))
 
 
 def number_text(number: Number) -> str:
@@ -60,34 +67,46 @@ def number_text(number: Number) -> str:
     if isinstance(number, int):
         return str(number)
     number = exact(number)
-    places = number.denominator.bit_length()
-    scaled = abs(number) * 10**places
+    # A decimal that ends at all has no more digits than its denominator has bits.
+    digits = number.denominator.bit_length()
+    scale = 10**digits
+    scaled = abs(number) * scale
     if scaled.denominator != 1:
         return str(number)
-    whole, decimals = divmod(scaled.numerator, 10**places)
-    return f"{'-' if number < 0 else ''}{whole}.{decimals:0{places}}".rstrip("0").rstrip(".")
+    whole, decimals = divmod(scaled.numerator, scale)
+    sign = "-" if number < 0 else ""
+    padded = f"{sign}{whole}.{decimals:0{digits}}"
+    return padded.rstrip("0").rstrip(".")
 
 
 def _simplest(number: Number) -> Number:
+    """The number as the simplest type that holds it. Raises OverflowError past the limit on digits."""
     if not -_TOO_LARGE < number < _TOO_LARGE:
         raise OverflowError
     if isinstance(number, int):
         return number
     if isinstance(number, float):
-        return int(number) if number.is_integer() and abs(number) < _FLOAT_WHOLE_LIMIT else number
+        if number.is_integer() and abs(number) < _FLOAT_WHOLE_LIMIT:
+            return int(number)
+        return number
     # 1.01^100 is a small number with a very long fraction.
-    return exact(number) if number.denominator < _TOO_LARGE else float(number)
+    if number.denominator >= _TOO_LARGE:
+        return float(number)
+    return exact(number)
 
 
 def _divide(left: Number, right: Number) -> Number:
-    return Fraction(left, right) if isinstance(left, int) and isinstance(right, int) else left / right
+    if isinstance(left, int) and isinstance(right, int):
+        return Fraction(left, right)
+    return left / right
 
 
 def _power(base: Number, exponent: Number) -> Number:
     if base == 0 and exponent < 0:
         raise ZeroDivisionError
     if isinstance(exponent, int) and not isinstance(base, float):
-        digits = abs(exponent) * math.log10(max(abs(base.numerator), base.denominator))
+        largest = max(abs(base.numerator), base.denominator)
+        digits = abs(exponent) * math.log10(largest)
         if digits <= MAX_DIGITS:
             return Fraction(base) ** exponent
     return math.pow(base, exponent)
@@ -97,27 +116,43 @@ def _forgiven(number: Number) -> Number:
     """Snap a float that only just misses a whole or a half, so that `floor(64^(1/3))` is 4."""
     if isinstance(number, float):
         nearest = round(number * 2) / 2
-        if abs(number - nearest) <= _FLOAT_SLACK * max(1, abs(nearest)):
+        slack = _FLOAT_SLACK * max(1, abs(nearest))
+        if abs(number - nearest) <= slack:
             return nearest
     return number
 
 
 def _sign(number: Number) -> int:
-    return (number > 0) - (number < 0)
+    if number > 0:
+        return 1
+    if number < 0:
+        return -1
+    return 0
 
 
 def _round(number: Number) -> int:
-    """Halves go away from zero, unlike Python's."""
+    """The nearest whole number. Halves go away from zero, unlike Python's."""
     sign = _sign(number)
-    return sign * ((math.floor(sign * _forgiven(number) * 2) + 1) // 2)
+    size = sign * _forgiven(number)
+    halves = math.floor(size * 2)
+    rounded_size = (halves + 1) // 2
+    return sign * rounded_size
+
+
+def _ceil(number: Number) -> int:
+    return math.ceil(_forgiven(number))
+
+
+def _floor(number: Number) -> int:
+    return math.floor(_forgiven(number))
 
 
 ONE_ARGUMENT: dict[str, Callable[..., Number]] = {
     "abs": abs,
-    "ceil": lambda number: math.ceil(_forgiven(number)),
+    "ceil": _ceil,
     "cos": math.cos,
     "exp": math.exp,
-    "floor": lambda number: math.floor(_forgiven(number)),
+    "floor": _floor,
     "log": math.log,
     "round": _round,
     "sign": _sign,

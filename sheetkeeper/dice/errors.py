@@ -12,7 +12,10 @@ class DiceError(ValueError):
     """What is wrong and how to mend it, in one line. `position` is an index into the notation, or None."""
 
     def __init__(self, problem: str, position: int | None = None) -> None:
-        super().__init__(problem if position is None else f"column {position + 1}: {problem}")
+        message = problem
+        if position is not None:
+            message = f"column {position + 1}: {problem}"
+        super().__init__(message)
         self.problem = problem
         self.position = position
 
@@ -25,4 +28,6 @@ class DiceError(ValueError):
 
 def quoted(text: str, longest: int = 40) -> str:
     """A piece of input made fit for a one-line message."""
-    return repr(text if len(text) <= longest else text[:longest] + "...")
+    if len(text) > longest:
+        text = text[:longest] + "..."
+    return repr(text)

@@ -20,6 +20,7 @@ class Faces:
 
     @property
     def distinct(self) -> int:
+        """How many different faces the die has."""
         return self.top - self.bottom + 1
 
 

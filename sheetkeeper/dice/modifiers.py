@@ -31,9 +31,14 @@ class Point:
         return self.compare(value, self.number)
 
     def covers(self, faces: Faces) -> bool:
+        """Whether every face of such a die matches."""
+        if not (self.matches(faces.bottom) and self.matches(faces.top)):
+            return False
         # Between two matching ends, only the point's own number can fail to match.
-        inner = min(max(int(self.number), faces.bottom), faces.top)
-        return all(map(self.matches, (faces.bottom, inner, faces.top)))
+        own_face = int(self.number)
+        if faces.bottom < own_face < faces.top:
+            return self.matches(own_face)
+        return True
 
 
 # No value is this large, so every value differs from it.
@@ -69,9 +74,12 @@ class Trigger:
             return self.point
         if self.word in ("u", "uo"):
             return _ANY_VALUE
-        return Point("=", faces.bottom if self.word in ("r", "ro", "cf") else faces.top)
+        if self.word in ("r", "ro", "cf"):
+            return Point("=", faces.bottom)
+        return Point("=", faces.top)
 
     def endless(self) -> DiceError:
+        """The error for a trigger that nothing can stop."""
         problem = f"no face is left that would stop '{self.word}', so the roll can never end"
         return DiceError(f"{problem}; give it a compare point that fewer faces match", self.position)
 
@@ -96,15 +104,21 @@ class Modifiers:
 
     @property
     def ranks(self) -> bool:
+        """Whether anything is kept or dropped."""
         return bool(self.keep_high or self.keep_low or self.drop_low or self.drop_high)
 
     def kept(self, size: int) -> range:
         """The ranks, from 0 for the lowest, that survive in a pool of this size."""
-        start = max(self.drop_low, size - (self.keep_high or size))
-        stop = min(size - self.drop_high, self.keep_low or size)
-        return range(start, stop) if start < stop else range(0)
+        highest_kept = self.keep_high or size
+        lowest_kept = self.keep_low or size
+        start = max(self.drop_low, size - highest_kept)
+        stop = min(size - self.drop_high, lowest_kept)
+        if start >= stop:
+            return range(0)
+        return range(start, stop)
 
     def without_count(self) -> "Modifiers":
+        """A copy that adds values up instead of counting successes and failures."""
         twin = Modifiers()
         vars(twin).update(vars(self), success=None, failure=None)
         return twin
@@ -112,7 +126,9 @@ class Modifiers:
     def clamp(self, value: Number) -> Number:
         if self.minimum is not None:
             value = max(value, self.minimum)
-        return value if self.maximum is None else min(value, self.maximum)
+        if self.maximum is not None:
+            value = min(value, self.maximum)
+        return value
 
     def score(self, value: Number) -> Number:
         """What a kept die or part adds to the total."""
@@ -120,24 +136,38 @@ class Modifiers:
             return value
         if self.success.matches(value):
             return 1
-        return -1 if self.failure and self.failure.matches(value) else 0
+        if self.failure and self.failure.matches(value):
+            return -1
+        return 0
 
     def check_can_end(self, count: int, faces: Faces) -> None:
         """Refuse dice that would be drawn for ever. The limit on draws stops those that only may be."""
         for trigger in (self.explode, self.reroll, self.unique):
             if trigger is None:
                 continue
-            word, point = trigger.word, trigger.point_on(faces)
             if faces.distinct == 1:
-                raise DiceError(f"'{word}' needs a die with two sides or more; remove it", trigger.position)
-            if trigger.once or not point.covers(faces):
+                raise DiceError(f"'{trigger.word}' needs a die with two sides or more; remove it", trigger.position)
+            if trigger.once:
                 continue
-            if trigger is not self.unique:
-                if point.matches(self.clamp(faces.bottom)) and point.matches(self.clamp(faces.top)):
-                    raise trigger.endless()
-            elif count > faces.distinct and self._shows_only_faces():
-                problem = f"{count} dice cannot all differ on {faces.distinct} faces, so the roll can never end"
-                raise DiceError(f"{problem}; roll fewer dice or use 'uo'", trigger.position)
+            point = trigger.point_on(faces)
+            if not point.covers(faces):
+                continue
+            if trigger is self.unique:
+                self._check_can_differ(count, faces, trigger)
+            elif self._matches_once_clamped(point, faces):
+                raise trigger.endless()
+
+    def _matches_once_clamped(self, point: Point, faces: Faces) -> bool:
+        lowest = self.clamp(faces.bottom)
+        highest = self.clamp(faces.top)
+        return point.matches(lowest) and point.matches(highest)
+
+    def _check_can_differ(self, count: int, faces: Faces, unique: Trigger) -> None:
+        if count > faces.distinct and self._shows_only_faces():
+            problem = f"{count} dice cannot all differ on {faces.distinct} faces, so the roll can never end"
+            raise DiceError(f"{problem}; roll fewer dice or use 'uo'", unique.position)
 
     def _shows_only_faces(self) -> bool:
-        return self.minimum is None and self.maximum is None and not (self.explode and self.explode.compounds)
+        clamps = self.minimum is not None or self.maximum is not None
+        compounds = self.explode is not None and self.explode.compounds
+        return not clamps and not compounds

@@ -10,6 +10,7 @@ from .parser import parse
 from .substitution import Values, fill
 
 _STANDARD_ERRORS_FOR_95_PERCENT = 1.96
+_DEVIATION_OF_EVEN_CHANCE = 0.5
 
 
 class Odds:
@@ -27,33 +28,42 @@ class Odds:
         self.samples = samples
         self.exact = not samples
         self.depth = depth if self._followed < out_of else None
-        self.lowest = plain(self._weights[0][0])
-        self.highest = plain(self._weights[-1][0])
+        lowest, _ = self._weights[0]
+        highest, _ = self._weights[-1]
+        self.lowest = plain(lowest)
+        self.highest = plain(highest)
 
     @property
     def left_out(self) -> Fraction:
+        """The chance of the explosions that were not followed."""
         return Fraction(self._out_of - self._followed, self._out_of)
 
     @property
     def margin(self) -> float:
         """How far any one estimated chance may be off, 19 times in 20. It is that of an even chance, the widest."""
-        return 0.0 if self.exact else _STANDARD_ERRORS_FOR_95_PERCENT * 0.5 / math.sqrt(self.samples)
+        if self.exact:
+            return 0.0
+        return _STANDARD_ERRORS_FOR_95_PERCENT * _DEVIATION_OF_EVEN_CHANCE / math.sqrt(self.samples)
 
     @property
     def mean(self) -> Fraction:
         """The mean of the rolls that were followed."""
-        return Fraction(sum(total * weight for total, weight in self._weights), self._followed)
+        weighted_sum = sum(total * weight for total, weight in self._weights)
+        return Fraction(weighted_sum, self._followed)
 
     def at_least(self, number: Number) -> Fraction:
+        """The chance of a total of `number` or more."""
         least = plain(number)
-        return Fraction(sum(weight for total, weight in self._weights if plain(total) >= least), self._out_of)
+        reaching = sum(weight for total, weight in self._weights if plain(total) >= least)
+        return Fraction(reaching, self._out_of)
 
     def items(self) -> list[tuple[int | float, Fraction]]:
         """Each total with its chance, from the lowest up."""
         return [(plain(total), Fraction(weight, self._out_of)) for total, weight in self._weights]
 
     def __repr__(self) -> str:
-        return f"<Odds of {self.notation}: {self.lowest} to {self.highest}, {'exact' if self.exact else 'estimated'}>"
+        kind = "exact" if self.exact else "estimated"
+        return f"<Odds of {self.notation}: {self.lowest} to {self.highest}, {kind}>"
 
 
 def odds(notation: str, *, values: Values | None = None, depth: int = 9, seconds: float = 1.0) -> Odds:
@@ -64,7 +74,10 @@ def odds(notation: str, *, values: Values | None = None, depth: int = 9, seconds
         raise DiceError("explosions cannot be followed to a negative depth; give 0 or more")
     filled = fill(notation, values)
     try:
-        weights, out_of, samples = totals(parse(filled), depth, seconds)
+        tree = parse(filled)
+        weights, out_of, samples = totals(tree, depth, seconds)
     except DiceError as error:
-        raise (error if filled == notation else error.within(filled)) from None
+        if filled == notation:
+            raise error from None
+        raise error.within(filled) from None
     return Odds(filled, weights, out_of, depth, samples)

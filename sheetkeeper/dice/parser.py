@@ -16,6 +16,7 @@ from .tree import (
     Described,
     Dice,
     Group,
+    Link,
     Name,
     Negation,
     Node,
@@ -30,6 +31,9 @@ _SUM_SIGNS = symbols("+-")
 _PRODUCT_SIGNS = symbols("*/%")
 _POWER_SIGNS = symbols(("^", "**"))
 _ONE = Constant(1)
+# Text that can only be meant as a modifier, wherever it stands.
+_PLAIN_MODIFIERS = ("kh", "kl", "dh", "dl", "!")
+_LONGEST_NAME_SHOWN = 40
 
 
 def parse(notation: str) -> Node:
@@ -45,7 +49,8 @@ def parse_template(notation: str, nesting: int = 0) -> Node:
 class _Parser(Scanner):
     def __init__(self, notation: str, nesting: int, *, keep_descriptions: bool) -> None:
         super().__init__(notation)
-        self._outer_nesting = self._nesting = nesting
+        self._outer_nesting = nesting
+        self._nesting = nesting
         self._keep_descriptions = keep_descriptions
         self._dice_so_far = 0
         self._past_first_term = False
@@ -56,14 +61,20 @@ class _Parser(Scanner):
             raise self.error("there is nothing to roll; type some dice, such as 2d6+3")
         node = self._sum()
         if self.peek(COMPARISON_SYMBOLS):
-            node = self._described(Group([node], ModifierReader(self, self._value).read_test()))
-            if self.char:
-                raise self.expected("nothing more, as a test ends with one number")
+            node = self._test_of(node)
         if self.char in (")", "}"):
             raise self.error(f"this '{self.char}' closes nothing; remove it")
         if self.char:
             raise self._stray("an operator such as '+', or the end")
         return node
+
+    def _test_of(self, total: Node) -> Node:
+        """Read the comparison that ends `2d6+3>=8`, which stands for `{2d6+3}>=8`."""
+        modifiers = ModifierReader(self, self._value).read_test()
+        test = self._described(Group([total], modifiers))
+        if self.char:
+            raise self.expected("nothing more, as a test ends with one number")
+        return test
 
     def _sum(self) -> Node:
         self.skip_space()
@@ -74,10 +85,12 @@ class _Parser(Scanner):
         return self._chain(_PRODUCT_SIGNS, self._signed)
 
     def _chain(self, signs: Symbols, read_part: Callable[[], Node]) -> Node:
+        """One part, or several with these signs between them."""
         first = read_part()
         if self.char not in signs:
             return first
-        parts, links = [first], []
+        parts = [first]
+        links: list[Link] = []
         self._past_first_term = True
         while symbol := self.take_any(signs):
             links.append((symbol, self.position - 1))
@@ -85,21 +98,26 @@ class _Parser(Scanner):
         return Chain(parts, links)
 
     def _signed(self) -> Node:
+        """A term, with any minus signs before it and any power after it."""
         self.skip_space()
         position = self.position
         if self.take("-"):
-            return Negation(self._nested(self._signed), position)
+            operand = self._nested(self._signed)
+            return Negation(operand, position)
         base = self._described(self._term())
         position = self.position
         if self.take_any(_POWER_SIGNS):
-            return Chain([base, self._nested(self._signed)], [("^", position)])
+            exponent = self._nested(self._signed)
+            return Chain([base, exponent], [("^", position)])
         return base
 
     def _term(self) -> Node:
         position = self.position
         value = self._value()
         if value is not None:
-            return self._dice(value, position) if self.take("d") else value
+            if self.take("d"):
+                return self._dice(value, position)
+            return value
         if self.take("{"):
             return self._group(position)
         word = self.word()
@@ -109,9 +127,14 @@ class _Parser(Scanner):
             self.take("d")
             return self._dice(_ONE, position)
         if word:
-            mend = suggestion(word, FUNCTIONS) or f"a character's value is written with '@', as in @{word[:40]}"
-            raise self.error(f"{quoted(word)} is not dice or a function; {mend}")
+            raise self._unknown_word(word)
         raise self.expected("a number or dice, such as 3 or 2d6")
+
+    def _unknown_word(self, word: str) -> DiceError:
+        mend = suggestion(word, FUNCTIONS)
+        if not mend:
+            mend = f"a character's value is written with '@', as in @{word[:_LONGEST_NAME_SHOWN]}"
+        return self.error(f"{quoted(word)} is not dice or a function; {mend}")
 
     def _value(self) -> Node | None:
         """What can stand wherever a number can: a number, an `@name`, or brackets."""
@@ -128,19 +151,25 @@ class _Parser(Scanner):
         return None
 
     def _dice(self, count: Node, position: int) -> Node:
-        known_count = dice_count(_size(count, position), position) if _is_known(count) else None
+        """Read what follows the `d` of a dice term."""
+        known_count = 0  # Stays 0 if the count waits for a roll or an @name.
+        if _is_known(count):
+            known_count = dice_count(_size(count, position), position)
         sides = self._sides()
         modifiers = self._modifiers(on_group=False)
         if isinstance(sides, Faces) and not modifiers.has_names:
             modifiers.check_can_end(known_count or 1, sides)
-        self._dice_so_far += known_count or 0
+        self._dice_so_far += known_count
         if self._dice_so_far > MAX_DRAWS:
             raise DiceError(f"these dice pass the limit of {MAX_DRAWS:,} draws in a roll; roll fewer", position)
-        if known_count and isinstance(sides, Faces):
+        if not known_count:
+            return OpenDice(count, sides, modifiers, position)
+        if isinstance(sides, Faces):
             return Dice(known_count, sides, modifiers, position)
-        return OpenDice(Constant(known_count) if known_count else count, sides, modifiers, position)
+        return OpenDice(Constant(known_count), sides, modifiers, position)
 
     def _sides(self) -> Node | Faces:
+        """The kind of die, or the node that will give its number of sides."""
         position = self.position
         if special := self.take_any(_SPECIAL_SIDES):
             if self.char == "." or self.char in DIGITS:
@@ -149,12 +178,15 @@ class _Parser(Scanner):
         sides = self._value()
         if sides is None:
             raise self.expected("the number of sides, as in d6, d% or dF")
-        return numbered(_size(sides, position), position) if _is_known(sides) else sides
+        if _is_known(sides):
+            return numbered(_size(sides, position), position)
+        return sides
 
     def _group(self, position: int) -> Node:
         parts = self._list("}", position)
-        group = Group(parts, self._modifiers(on_group=True))
-        if group.ranks_dice and any(isinstance(node, Group) for node in parts[0].walk()):
+        modifiers = self._modifiers(on_group=True)
+        group = Group(parts, modifiers)
+        if group.ranks_dice and parts[0].holds(Group):
             mend = "split it into parts with commas, or remove the inner braces"
             raise DiceError(f"keep and drop cannot reach the dice of an inner group; {mend}", position)
         return group
@@ -171,16 +203,20 @@ class _Parser(Scanner):
         self.skip_space()
         if not self.take("("):
             raise self.expected(f"'(' and what to take the {name} of")
-        arguments = self._list(")", self.position - 1)
+        arguments = self._list(")", opened_at=self.position - 1)
         if name in ONE_ARGUMENT:
             if len(arguments) != 1:
                 raise DiceError(f"'{name}' takes one number; remove the others", position)
             return Unary(name, arguments[0], position)
-        if len(arguments) < 2 or (name == "pow" and len(arguments) > 2):
+        too_few = len(arguments) < 2
+        too_many = name == "pow" and len(arguments) > 2
+        if too_few or too_many:
             raise DiceError(f"'{name}' takes two numbers, as in {name}(1d6, 2)", position)
-        return Call(arguments, [(name, position)] * (len(arguments) - 1))
+        links = [(name, position)] * (len(arguments) - 1)
+        return Call(arguments, links)
 
     def _list(self, closing: str, opened_at: int) -> list[Node]:
+        """Sums with commas between them, up to and including `closing`."""
         items = [self._nested(self._sum)]
         while self.take(","):
             items.append(self._nested(self._sum))
@@ -188,19 +224,29 @@ class _Parser(Scanner):
         return items
 
     def _described(self, term: Node) -> Node:
+        """Read any descriptions that follow `term`."""
         self.skip_space()
         if not self.peek(DESCRIPTION_STARTS):
             return term
         takes_modifiers = isinstance(term, Dice | OpenDice | Group)
-        rest = self.text[self.position :]
-        if not takes_modifiers and rest.startswith("//") and rest[2:].lstrip()[:1] in DIGITS:
+        if not takes_modifiers and self._looks_like_floor_division():
             raise self.error("'//' starts a description; to divide and round down, write floor(a/b)")
         descriptions = self.descriptions()
         if takes_modifiers and self.peek(MODIFIER_WORDS):
             raise self.error("a modifier cannot follow a description; put the description last")
-        return Described(term, descriptions) if self._keep_descriptions else term
+        if self._keep_descriptions:
+            return Described(term, descriptions)
+        return term
+
+    def _looks_like_floor_division(self) -> bool:
+        rest = self.text[self.position :]
+        if not rest.startswith("//"):
+            return False
+        divisor = rest.removeprefix("//").lstrip()
+        return divisor[:1] in DIGITS
 
     def _nested(self, read: Callable[[], Node]) -> Node:
+        """Call `read` one level of nesting further in."""
         past_first_term = self._past_first_term
         self._nesting += 1
         self._check_nesting()
@@ -220,14 +266,14 @@ class _Parser(Scanner):
             raise self._stray(f"an operator such as '+', or '{closing}'")
 
     def _stray(self, wanted: str) -> DiceError:
-        """The error for whatever follows a complete term and has no place there."""
+        """The error for whatever follows a complete term and does not belong there."""
         if self.peek(COMPARISON_SYMBOLS):
             return self.error("a sum can be compared only at the very end, or after braces, as in {2d6+3}>=8")
         if self.word() == "f":
             return self.error("'f' counts failures only straight after a count of successes, as in 4d6>=5f=1")
         if self.char == ",":
             return self.error("a comma belongs between the parts of a group, as in {2d6, 1d4}")
-        if self.text.startswith(("kh", "kl", "dh", "dl", "!"), self.position):
+        if self.text.startswith(_PLAIN_MODIFIERS, self.position):
             return self.error("a modifier must follow dice or a group, as in 2d6kh1 or {2d6+1}kh1")
         return self.expected(wanted)
 

@@ -32,15 +32,19 @@ class Roll:
         self.notation = notation
         self.faces = roller.faces
         self.total = plain(self._total)
-        self.success = self.total == 1 if isinstance(tree, Group) and tree.is_test else None
+        self.success: bool | None = None
+        if isinstance(tree, Group) and tree.is_test:
+            self.success = self.total == 1
 
     @property
     def working(self) -> str:
+        """The notation with each term's dice written out, as in `[2, 5d, 4]+3`."""
         return str(self._rolled)
 
     @property
     def dice(self) -> list[Die]:
-        return [Die(plain(die.value), dropped, die.flags) for die, dropped in all_dice(self._rolled)]
+        shown = all_dice(self._rolled)
+        return [Die(plain(die.value), dropped, die.flags) for die, dropped in shown]
 
     def __str__(self) -> str:
         return f"{self.notation}: {self.working} = {number_text(self._total)}"
@@ -58,14 +62,17 @@ def roll(
     source: Source | None = None,
 ) -> Roll:
     """Roll a notation. A `source` is left open for further rolls; `faces` must be used up by this one."""
-    if source is not None and (faces is not None or seed is not None):
+    has_faces_or_seed = faces is not None or seed is not None
+    if source is not None and has_faces_or_seed:
         raise DiceError("a source already decides the faces; leave out the faces and the seed")
     drawn_from = source or Source(faces, seed)
     filled = fill(notation, values)
     try:
         result = Roll(filled, drawn_from)
     except DiceError as error:
-        raise (error if filled == notation else error.within(filled)) from None
+        if filled == notation:
+            raise error from None
+        raise error.within(filled) from None
     if source is None:
         drawn_from.finish()
     return result

@@ -4,7 +4,8 @@ from collections.abc import Sequence
 from operator import attrgetter
 
 from .arithmetic import Number, checked, number_text
-from .modifiers import Modifiers
+from .faces import Faces
+from .modifiers import Modifiers, Trigger
 from .tree import Dice, Group, Node
 
 _BY_VALUE = attrgetter("value")
@@ -30,83 +31,121 @@ class Pool(Node):
 
     def __init__(self, term: Dice, dice: list[Member]) -> None:
         """Finish `dice`, for which nothing is left to draw."""
+        modifiers = term.modifiers
         self.dice = dice
-        self.modifiers = modifiers = term.modifiers
-        _drop(dice, modifiers)
-        _flag_scores(dice, modifiers)
-        for trigger, flag in ((modifiers.critical_success, "**"), (modifiers.critical_failure, "__")):
-            if trigger:
-                point = trigger.point_on(term.faces)
-                for die in dice:
-                    die.flags += flag if point.matches(die.value) else ""
-        _sort(dice, modifiers)
+        self.modifiers = modifiers
+        if modifiers.ranks:
+            _drop(dice, modifiers)
+        if modifiers.success:
+            _flag_scores(dice, modifiers)
+        if modifiers.critical_success:
+            _flag_criticals(dice, modifiers.critical_success, term.faces, "**")
+        if modifiers.critical_failure:
+            _flag_criticals(dice, modifiers.critical_failure, term.faces, "__")
+        if modifiers.sort:
+            _sort(dice, modifiers)
 
     def value(self) -> Number:
         return _total(self.dice, self.modifiers)
 
     def __str__(self) -> str:
-        return f"{self.heading}[{', '.join([number_text(die.value) + die.flags for die in self.dice])}]"
+        shown = [number_text(die.value) + die.flags for die in self.dice]
+        listed = ", ".join(shown)
+        return f"{self.heading}[{listed}]"
 
 
 class RolledGroup(Node):
+    """The parts of one group. `members` has one for each part, in the order shown, and `part_of` leads back to it."""
+
     def __init__(self, group: Group, parts: Sequence[Node]) -> None:
         """Finish `group`, whose parts have been rolled."""
+        modifiers = group.modifiers
         self.parts = parts
-        self.modifiers = modifiers = group.modifiers
+        self.modifiers = modifiers
+        # Dice are dropped first, since that changes the value of their part.
         if group.ranks_dice:
-            _drop([die for pool in _pools(self) for die in pool.dice], modifiers)
+            _drop(self._dice_of_all_pools(), modifiers)
         self.part_of = {Member(part.value()): part for part in parts}
-        self.entries = list(self.part_of)
-        if not group.ranks_dice:
-            _drop(self.entries, modifiers)
-        _flag_scores(self.entries, modifiers)
+        self.members = list(self.part_of)
+        if modifiers.ranks and not group.ranks_dice:
+            _drop(self.members, modifiers)
+        if modifiers.success:
+            _flag_scores(self.members, modifiers)
         if modifiers.sort:
-            for entries in (self.entries, *(pool.dice for pool in _pools(self))):
-                _sort(entries, modifiers)
+            _sort(self.members, modifiers)
+            for pool in self._pools():
+                _sort(pool.dice, modifiers)
 
     def value(self) -> Number:
-        return _total(self.entries, self.modifiers)
+        return _total(self.members, self.modifiers)
 
     def __str__(self) -> str:
-        shown = [(self.part_of[entry], entry.flags) for entry in self.entries]
-        return "{" + ", ".join([f"({part}){flags}" if flags else str(part) for part, flags in shown]) + "}"
+        shown = []
+        for member in self.members:
+            part = self.part_of[member]
+            if member.flags:
+                shown.append(f"({part}){member.flags}")
+            else:
+                shown.append(str(part))
+        return "{" + ", ".join(shown) + "}"
+
+    def _pools(self) -> list[Pool]:
+        return [node for node in self.walk() if isinstance(node, Pool)]
+
+    def _dice_of_all_pools(self) -> list[Member]:
+        dice = []
+        for pool in self._pools():
+            dice += pool.dice
+        return dice
 
 
 def all_dice(node: Node, dropped: bool = False) -> list[tuple[Member, bool]]:
     """Every die in the order shown, and whether it or a group part around it is dropped."""
+    found = []
     if isinstance(node, RolledGroup):
-        return [die for entry in node.entries for die in all_dice(node.part_of[entry], dropped or entry.dropped)]
-    if isinstance(node, Pool):
-        sizes = [die for size in node.sizes for die in all_dice(size, dropped)]
-        return sizes + [(die, dropped or die.dropped) for die in node.dice]
-    return [die for part in node.parts for die in all_dice(part, dropped)]
+        for member in node.members:
+            found += all_dice(node.part_of[member], dropped or member.dropped)
+    elif isinstance(node, Pool):
+        for size in node.sizes:
+            found += all_dice(size, dropped)
+        for die in node.dice:
+            found.append((die, dropped or die.dropped))
+    else:
+        for part in node.parts:
+            found += all_dice(part, dropped)
+    return found
 
 
-def _pools(node: Node) -> list[Pool]:
-    return [inner for inner in node.walk() if isinstance(inner, Pool)]
+def _drop(members: list[Member], modifiers: Modifiers) -> None:
+    kept = modifiers.kept(len(members))
+    ascending = sorted(members, key=_BY_VALUE)
+    for rank, member in enumerate(ascending):
+        if rank not in kept and not member.dropped:
+            member.dropped = True
+            member.flags += "d"
 
 
-def _drop(entries: list[Member], modifiers: Modifiers) -> None:
-    if not modifiers.ranks:
-        return
-    kept = modifiers.kept(len(entries))
-    for rank, entry in enumerate(sorted(entries, key=_BY_VALUE)):
-        if rank not in kept and not entry.dropped:
-            entry.dropped = True
-            entry.flags += "d"
+def _flag_scores(members: list[Member], modifiers: Modifiers) -> None:
+    for member in members:
+        score = modifiers.score(member.value)
+        member.flags += _SCORE_FLAGS[score]
 
 
-def _flag_scores(entries: list[Member], modifiers: Modifiers) -> None:
+def _flag_criticals(dice: list[Member], trigger: Trigger, faces: Faces, flag: str) -> None:
+    point = trigger.point_on(faces)
+    for die in dice:
+        if point.matches(die.value):
+            die.flags += flag
+
+
+def _sort(members: list[Member], modifiers: Modifiers) -> None:
+    descending = modifiers.sort == "sd"
+    members.sort(key=_BY_VALUE, reverse=descending)
+
+
+def _total(members: list[Member], modifiers: Modifiers) -> Number:
+    values = [member.value for member in members if not member.dropped]
     if modifiers.success:
-        for entry in entries:
-            entry.flags += _SCORE_FLAGS[modifiers.score(entry.value)]
-
-
-def _sort(entries: list[Member], modifiers: Modifiers) -> None:
-    if modifiers.sort:
-        entries.sort(key=_BY_VALUE, reverse=modifiers.sort == "sd")
-
-
-def _total(entries: list[Member], modifiers: Modifiers) -> Number:
-    values = [entry.value for entry in entries if not entry.dropped]
-    return checked(sum(map(modifiers.score, values) if modifiers.success else values))
+        scores = map(modifiers.score, values)
+        return checked(sum(scores))
+    return checked(sum(values))

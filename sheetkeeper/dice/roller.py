@@ -18,7 +18,7 @@ class Roller:
         self.faces: list[int] = []
 
     def roll(self, node: Node) -> Node:
-        """The same tree, with results in place of dice and groups."""
+        """The same tree, with results instead of dice and groups."""
         if isinstance(node, Dice):
             return self._roll_dice(node)
         if not node.parts:
@@ -29,9 +29,16 @@ class Roller:
         if isinstance(node, Group):
             return RolledGroup(node, parts)
         assert isinstance(node, OpenDice)
-        pool = self._roll_dice(node.sized([part.value() for part in parts]))
-        pool.sizes = parts
-        pool.heading = f"{parts[0]}d{node.faces.name if node.faces else parts[1]}"
+        return self._roll_open_dice(node, parts)
+
+    def _roll_open_dice(self, dice: OpenDice, sizes: list[Node]) -> Pool:
+        """Roll dice whose count and sides, in `sizes`, have just been rolled."""
+        term = dice.sized([size.value() for size in sizes])
+        pool = self._roll_dice(term)
+        count = sizes[0]
+        sides = dice.faces.name if dice.faces else sizes[1]
+        pool.sizes = sizes
+        pool.heading = f"{count}d{sides}"
         return pool
 
     def _roll_dice(self, term: Dice) -> Pool:
@@ -41,14 +48,13 @@ class Roller:
         if modifiers.explode:
             dice = self._explode(dice, modifiers.explode, term)
         if modifiers.reroll:
-            matches = modifiers.reroll.point_on(term.faces).matches
-            for die in dice:
-                self._redraw(die, matches, modifiers.reroll, term)
+            self._reroll(dice, modifiers.reroll, term)
         if modifiers.unique:
             self._make_unique(dice, modifiers.unique, term)
         return Pool(term, dice)
 
     def _explode(self, dice: list[Member], trigger: Trigger, term: Dice) -> list[Member]:
+        """The dice, each followed by those that its explosions add."""
         matches = trigger.point_on(term.faces).matches
         enlarged = []
         for die in dice:
@@ -59,26 +65,34 @@ class Roller:
                 last = enlarged[-1]
                 if not last.flags.endswith(trigger.word):
                     last.flags += trigger.word
+                added = face - trigger.penalty
                 if trigger.compounds:
-                    last.value += face - trigger.penalty
+                    last.value += added
                 else:
-                    enlarged.append(Member(face - trigger.penalty))
+                    enlarged.append(Member(added))
         return enlarged
+
+    def _reroll(self, dice: list[Member], trigger: Trigger, term: Dice) -> None:
+        matches = trigger.point_on(term.faces).matches
+        for die in dice:
+            if matches(die.value):
+                self._redraw(die, matches, trigger, term)
 
     def _make_unique(self, dice: list[Member], trigger: Trigger, term: Dice) -> None:
         point = trigger.point_on(term.faces)
         taken: set[Number] = set()
         for die in dice:
-            self._redraw(die, taken.__contains__, trigger, term)
+            if die.value in taken:
+                self._redraw(die, taken.__contains__, trigger, term)
             if point.matches(die.value):
                 taken.add(die.value)
 
     def _redraw(self, die: Member, unwanted: Callable[[Number], bool], trigger: Trigger, term: Dice) -> None:
-        if unwanted(die.value):
-            die.flags += trigger.word
+        """Draw the die again, and go on while it is unwanted unless the trigger acts only once."""
+        die.flags += trigger.word
+        [die.value] = self._draw(term, 1)
+        while not trigger.once and unwanted(die.value):
             [die.value] = self._draw(term, 1)
-            while not trigger.once and unwanted(die.value):
-                [die.value] = self._draw(term, 1)
 
     def _draw(self, term: Dice, count: int) -> list[int]:
         if len(self.faces) + count > MAX_DRAWS:
@@ -90,7 +104,8 @@ class Roller:
 
 
 def _clamp(dice: list[Member], modifiers: Modifiers) -> None:
-    lowest, highest = modifiers.minimum, modifiers.maximum
+    lowest = modifiers.minimum
+    highest = modifiers.maximum
     if lowest is None and highest is None:
         return
     for die in dice:

@@ -10,7 +10,7 @@ from .errors import MAX_DIGITS, MAX_LENGTH, DiceError, quoted
 _NUMBER = re.compile(r"[0-9]+(?:\.[0-9]+)?|\.[0-9]+")
 _NAME = re.compile(r"@(\w+(?:\.\w+)*)")
 # Only ASCII is folded: lowering some other letters would change the length, and so the columns.
-_FOLD_CASE = {code: code + 32 for code in range(ord("A"), ord("Z") + 1)}
+_FOLD_CASE = str.maketrans("ABCDEFGHIJKLMNOPQRSTUVWXYZ", "abcdefghijklmnopqrstuvwxyz")
 _DESCRIPTION_ENDS = {"[": "]", "/*": "*/", "#": "\n", "//": "\n"}
 DIGITS = frozenset("0123456789")
 
@@ -19,17 +19,17 @@ Symbols = dict[str, list[str]]
 
 def symbols(spellings: Iterable[str]) -> Symbols:
     """Symbols by their first character, longest first, so that finding the next one takes a single look-up."""
-    table: Symbols = {}
+    by_first_char: Symbols = {}
     for spelling in sorted(spellings, key=len, reverse=True):
-        table.setdefault(spelling[0], []).append(spelling)
-    return table
+        by_first_char.setdefault(spelling[0], []).append(spelling)
+    return by_first_char
 
 
 DESCRIPTION_STARTS = symbols(_DESCRIPTION_ENDS)
 
 
 class Scanner:
-    """A place in a notation. `char` is the character there in lower case, or empty at the end."""
+    """Moves through a notation. `char` is the character at `position` in lower case, or empty at the end."""
 
     def __init__(self, notation: str) -> None:
         check_length(len(notation))
@@ -43,29 +43,33 @@ class Scanner:
         self.char = self.text[position : position + 1]
 
     def take(self, char: str) -> bool:
+        """Move past this character if it comes next, and say whether it did."""
         if self.char != char:
             return False
         self.move_to(self.position + 1)
         return True
 
-    def peek(self, table: Symbols) -> str:
+    def peek(self, wanted: Symbols) -> str:
         """The longest of these symbols that comes next, or an empty text."""
-        for symbol in table.get(self.char, ()):
+        for symbol in wanted.get(self.char, ()):
             if self.text.startswith(symbol, self.position):
                 return symbol
         return ""
 
-    def take_any(self, table: Symbols) -> str:
-        if self.char not in table:
+    def take_any(self, wanted: Symbols) -> str:
+        """Like `peek`, but move past the symbol."""
+        if self.char not in wanted:
             return ""
-        symbol = self.peek(table)
+        symbol = self.peek(wanted)
         self.move_to(self.position + len(symbol))
         return symbol
 
     def skip_space(self) -> bool:
+        """Move past any white space, and say whether there was some."""
         spaced = False
         while self.char.isspace():
-            spaced = self.take(self.char)
+            self.move_to(self.position + 1)
+            spaced = True
         return spaced
 
     def word(self) -> str:
@@ -76,6 +80,7 @@ class Scanner:
         return self.text[self.position : end]
 
     def number(self) -> Exact | None:
+        """Take a number, if one comes next."""
         found = _NUMBER.match(self.text, self.position)
         if not found:
             return None
@@ -83,9 +88,12 @@ class Scanner:
         if len(digits.replace(".", "")) > MAX_DIGITS:
             raise self.error(f"this number passes the limit of {MAX_DIGITS} digits; shorten it")
         self.move_to(found.end())
-        return exact(Fraction(digits)) if "." in digits else int(digits)
+        if "." in digits:
+            return exact(Fraction(digits))
+        return int(digits)
 
     def name(self) -> str:
+        """Take an `@name`, and give it in lower case without its `@`."""
         found = _NAME.match(self.text, self.position)
         if not found:
             raise self.error("'@' needs a name straight after it, as in @body")
@@ -97,23 +105,38 @@ class Scanner:
         written = ""
         self.skip_space()
         while opening := self.take_any(DESCRIPTION_STARTS):
-            closing, start = _DESCRIPTION_ENDS[opening], self.position
-            end = (self.text.replace("\r", "\n") + "\n").find(closing, start)
-            if end < 0:
-                raise DiceError(f"this description is never closed; end it with '{closing}'", start - len(opening))
-            if not self.text[start:end].strip():
-                raise DiceError("this description is empty; write something in it or remove it", start - len(opening))
-            written += f"{' #' if closing.isspace() else opening}{self.notation[start:end]}{closing}"
-            self.move_to(min(end + len(closing), len(self.text)))
+            written += self._description(opening)
             self.skip_space()
         return written
+
+    def _description(self, opening: str) -> str:
+        """Take the rest of a description whose `opening` has just been taken."""
+        closing = _DESCRIPTION_ENDS[opening]
+        start = self.position
+        opened_at = start - len(opening)
+        # A line ends at either kind of line break, or with the notation.
+        lines = self.text.replace("\r", "\n") + "\n"
+        end = lines.find(closing, start)
+        if end < 0:
+            raise DiceError(f"this description is never closed; end it with '{closing}'", opened_at)
+        words = self.notation[start:end]
+        if not words.strip():
+            raise DiceError("this description is empty; write something in it or remove it", opened_at)
+        after = end + len(closing)
+        self.move_to(min(after, len(self.text)))
+        if closing == "\n":
+            return f" #{words}\n"
+        return f"{opening}{words}{closing}"
 
     def error(self, problem: str) -> DiceError:
         return DiceError(problem, self.position)
 
     def expected(self, what: str) -> DiceError:
-        found = self.notation[self.position : self.position + (len(self.word()) or 1)]
-        return self.error(f"found {quoted(found) if found else 'the end'} where there should be {what}")
+        """The error for finding something other than `what` here."""
+        length = len(self.word()) or 1
+        found = self.notation[self.position : self.position + length]
+        shown = quoted(found) if found else "the end"
+        return self.error(f"found {shown} where there should be {what}")
 
 
 def check_length(length: int) -> None:
@@ -125,4 +148,7 @@ def suggestion(word: str, known: Iterable[str], prefix: str = "") -> str:
     """The end of a message that offers the closest known word, if one is close."""
     from difflib import get_close_matches  # Slow to import, and only a mistake needs it.
 
-    return "".join(f"did you mean {prefix}{match}?" for match in get_close_matches(word, list(known), n=1))
+    matches = get_close_matches(word, list(known), n=1)
+    if not matches:
+        return ""
+    return f"did you mean {prefix}{matches[0]}?"

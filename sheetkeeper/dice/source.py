@@ -21,17 +21,22 @@ class Source:
         self._used = 0
         self.draw: Draw
         if faces is not None:
-            self.kind, self.draw = "entered", self._draw_entered
+            self.kind = "entered"
+            self.draw = self._draw_entered
         elif seed is not None:
-            self.kind, self.draw = "seeded", _seeded(str(seed))
+            self.kind = "seeded"
+            self.draw = _seeded(str(seed))
         else:
-            self.kind, self.draw = "fair", _draw_fair
+            self.kind = "fair"
+            self.draw = _draw_fair
 
     def finish(self) -> None:
         """Refuse entered faces that no roll has used."""
-        if self._used < len(self._entered):
-            counts = f"{len(self._entered)} given, but the roll takes {self._used}"
-            raise DiceError(f"too many faces: {counts}; remove the last {len(self._entered) - self._used}")
+        given = len(self._entered)
+        unused = given - self._used
+        if unused > 0:
+            counts = f"{given} given, but the roll takes {self._used}"
+            raise DiceError(f"too many faces: {counts}; remove the last {unused}")
 
     def _draw_entered(self, die: Faces, count: int) -> list[int]:
         return [self._next_entered(die) for _ in range(count)]
@@ -53,10 +58,15 @@ def read_faces(text: str) -> list[int]:
     if not words:
         raise DiceError("no faces given; type what each die shows, as in 6,6,1")
     for word in words:
-        digits = word[1:] if word[0] in "+-" else word
-        if not digits.isdecimal() or len(digits) > MAX_DIGITS:
+        if not _is_whole_number(word):
             raise DiceError(f"{quoted(word)} is not a face; type whole numbers, as in 6,6,1")
     return [int(word) for word in words]
+
+
+def _is_whole_number(word: str) -> bool:
+    has_sign = word[0] in "+-"
+    digits = word[1:] if has_sign else word
+    return digits.isdecimal() and len(digits) <= MAX_DIGITS
 
 
 @cache
@@ -67,8 +77,9 @@ def _system_random() -> Callable[[int], int]:
 
 
 def _draw_fair(die: Faces, count: int) -> list[int]:
-    """Asking the system is slow, so ask once for a number with a digit for each die."""
-    sides, base = die.sides, len(die.sides)
+    """Draw from the system's randomness. Asking is slow, so ask once for a number with a digit for each die."""
+    sides = die.sides
+    base = len(sides)
     number = _system_random()(base**count)
     faces = []
     for _ in range(count):
@@ -78,13 +89,23 @@ def _draw_fair(die: Faces, count: int) -> list[int]:
 
 
 def _seeded(seed: str) -> Draw:
-    """Hash the seed with a counter, because Python does not promise that `random` stays the same across versions.
+    """Draw by hashing the seed with a counter.
 
-    Logged seeds must keep giving their rolls, so this recipe can never change. A 256-bit number modulo at most 2^53
-    sides has no bias that could ever be seen.
+    Logged seeds must keep giving their rolls, so this recipe can never change, and Python does not promise that of
+    `random`. A 256-bit number modulo at most 2^53 sides has no bias that could ever be seen.
     """
     from hashlib import sha256
 
     key = seed.encode("utf-8", "surrogatepass")
-    numbers = (int.from_bytes(sha256(b"%b:%d" % (key, index)).digest(), "big") for index in itertools.count())
-    return lambda die, count: [die.sides[next(numbers) % len(die.sides)] for _ in range(count)]
+    counter = itertools.count()
+
+    def draw(die: Faces, count: int) -> list[int]:
+        sides = die.sides
+        faces = []
+        for _ in range(count):
+            digest = sha256(b"%b:%d" % (key, next(counter))).digest()
+            number = int.from_bytes(digest, "big")
+            faces.append(sides[number % len(sides)])
+        return faces
+
+    return draw

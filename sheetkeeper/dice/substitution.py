@@ -21,6 +21,7 @@ from .tree import (
     Described,
     Dice,
     Group,
+    Link,
     Name,
     Negation,
     Node,
@@ -39,38 +40,48 @@ _LOOSEST_AFTER = {"+": SUM, "-": PRODUCT, "*": SIGN, "/": SIGN, "%": POWER, "^":
 
 
 def fill(notation: str, values: Values | None) -> str:
-    """The notation, tidied, with values in place of its names. Without names it comes back as it is."""
+    """The notation, tidied, with values instead of its names. Without names it comes back as it is."""
     if "@" not in notation:
         return notation
     tree = parse_template(notation)
     if not any(isinstance(node, Name) for node in _every_node(tree)):
         return notation
-    filled = str(_Filler(values).fill(tree)).rstrip()
+    filled_tree = _Filler(values).fill(tree)
+    filled = str(filled_tree).rstrip()
     check_length(len(filled))
     return filled
 
 
 def names(notation: str) -> set[str]:
     """The names that a notation uses, in lower case. Refuses a notation that no values could make valid."""
-    nodes = list(_every_node(parse_template(notation)))
-    for node in nodes:
-        if node.is_constant():
-            node.value()
+    tree = parse_template(notation)
+    found = set()
+    for node in _every_node(tree):
+        if isinstance(node, Name):
+            found.add(node.name)
+        elif node.is_constant():
+            node.value()  # Raises if the arithmetic has no result.
         elif isinstance(node, Chain) and node.precedence == PRODUCT:
-            for (symbol, position), part in node.steps():
-                if part.is_constant():
-                    calculate(symbol, position, 0, part.value())
-    return {node.name for node in nodes if isinstance(node, Name)}
+            _check_divisors(node)
+    return found
+
+
+def _check_divisors(product: Chain) -> None:
+    """Refuse a division by a constant 0, which fails whatever is divided."""
+    for (symbol, position), part in product.linked_parts():
+        if part.is_constant():
+            calculate(symbol, position, 0, part.value())
 
 
 def _every_node(tree: Node) -> Iterator[Node]:
     """Like `walk`, but into the amounts of modifiers too."""
     for node in tree.walk():
         yield node
-        if isinstance(node, Dice | OpenDice | Group):
-            for piece in node.modifiers.written:
-                if isinstance(piece, Node):
-                    yield from _every_node(piece)
+        if not isinstance(node, Dice | OpenDice | Group):
+            continue
+        for piece in node.modifiers.written:
+            if isinstance(piece, Node):
+                yield from _every_node(piece)
 
 
 class _Written(Node):
@@ -84,51 +95,52 @@ class _Written(Node):
 
 
 class _Filler:
+    """Fills in one notation. `_open_names` are those whose values it is in the middle of, outermost first."""
+
     def __init__(self, values: Values | None) -> None:
         self._values = values
         self._open_names: list[str] = []
-        self._read = 0
+        self._characters_read = 0
 
     def fill(self, node: Node) -> Node:
+        """A tree without names, fit to be written out."""
         if isinstance(node, Name):
             return self._value_of(node)
         if isinstance(node, Dice):
-            return _Written(f"{node.count}d{node.faces.name}{self._modifiers(node.modifiers)}")
+            modifiers = self._modifiers(node.modifiers)
+            return _Written(f"{node.count}d{node.faces.name}{modifiers}")
         if isinstance(node, OpenDice):
             return self._open_dice(node)
+        if not node.parts:
+            return node
         parts = [self.fill(part) for part in node.parts]
         if isinstance(node, Group):
-            return _Written("{" + ",".join(map(str, parts)) + "}" + self._modifiers(node.modifiers))
-        if isinstance(node, Chain) and node.precedence != ATOM:
-            return _tidy_sum(node, parts) if node.precedence == SUM else _bracket_parts(node, parts)
-        if isinstance(node, Negation):
-            operand = parts[0]
-            return operand.parts[0] if isinstance(operand, Negation) else node.with_parts([_tight(operand, SIGN)])
-        if isinstance(node, Described):
-            described = node.with_parts(parts)
-            described.precedence = parts[0].precedence
-            return described
-        if isinstance(node, Brackets) and isinstance(node.parts[0], Name):
-            return parts[0]
-        return node.with_parts(parts) if isinstance(node, Operation) else node
+            listed = ",".join(map(str, parts))
+            return _Written("{" + listed + "}" + self._modifiers(node.modifiers))
+        assert isinstance(node, Operation)
+        return _tidy_operation(node, parts)
 
     def _value_of(self, name: Name) -> Node:
         text = self._look_up(name)
-        self._read += len(text)
-        if self._read > _MAX_READ:
+        self._characters_read += len(text)
+        if self._characters_read > _MAX_READ:
             raise DiceError(f"the values pass the limit of {_MAX_READ:,} characters in all; use fewer", name.position)
         if name.name in self._open_names:
             raise DiceError(f"@{name.name} is defined by itself; give it a value that does not use it", name.position)
         self._open_names.append(name.name)
         try:
-            return self.fill(parse_template(text, name.nesting + 1))
+            tree = parse_template(text, name.nesting + 1)
+            return self.fill(tree)
         except DiceError as error:
             # Only the outermost name is in the typed notation, and only the innermost text holds the fault.
-            raise error.within(text, name.position if len(self._open_names) == 1 else None) from None
+            is_outermost = len(self._open_names) == 1
+            position = name.position if is_outermost else None
+            raise error.within(text, position) from None
         finally:
             self._open_names.pop()
 
     def _look_up(self, name: Name) -> str:
+        """The value of a name, as notation."""
         if self._values is None:
             raise DiceError(f"@{name.name} needs a character; choose one, or write a number", name.position)
         try:
@@ -145,48 +157,109 @@ class _Filler:
     def _open_dice(self, dice: OpenDice) -> Node:
         sizes = [self.fill(part) for part in dice.parts]
         modifiers = self._modifiers(dice.modifiers)
-        if sizes[0].is_constant() and sizes[0].value() < 1:
+        count = sizes[0]
+        if count.is_constant() and count.value() < 1:
             return Constant(0)
-        count, *sides = map(_size_text, sizes)
-        return _Written(f"{count}d{dice.faces.name if dice.faces else sides[0]}{modifiers}")
+        count_text = _size_text(count)
+        sides_text = dice.faces.name if dice.faces else _size_text(sizes[1])
+        return _Written(f"{count_text}d{sides_text}{modifiers}")
 
     def _modifiers(self, modifiers: WrittenModifiers) -> str:
-        return "".join(piece if isinstance(piece, str) else self._amount(piece) for piece in modifiers.written)
+        text = ""
+        for piece in modifiers.written:
+            if isinstance(piece, str):
+                text += piece
+            else:
+                text += self._amount(piece)
+        return text
 
     def _amount(self, node: Node) -> str:
-        position = next((inner.position for inner in node.walk() if isinstance(inner, Name)), None)
-        text = number_text(amount_of(self.fill(node), position))
-        return f"({text})" if "/" in text else text
+        amount = amount_of(self.fill(node), _position_of_first_name(node))
+        text = number_text(amount)
+        if "/" in text:
+            return f"({text})"
+        return text
+
+
+def _position_of_first_name(tree: Node) -> int | None:
+    for node in tree.walk():
+        if isinstance(node, Name):
+            return node.position
+    return None
 
 
 def _size_text(size: Node) -> str:
+    """A count or number of sides: a whole number if it is known, or else in brackets."""
     if size.is_constant():
         return str(math.floor(size.value()))
-    return str(size if type(size) is Brackets else Brackets(size))
+    if type(size) is Brackets:  # Not its subclass Described, which writes no brackets.
+        return str(size)
+    return str(Brackets(size))
+
+
+def _tidy_operation(operation: Operation, filled: list[Node]) -> Node:
+    """The operation on its filled parts, with the brackets and signs that these call for."""
+    if isinstance(operation, Chain) and operation.precedence == SUM:
+        return _tidy_sum(operation, filled)
+    if isinstance(operation, Chain) and operation.precedence != ATOM:
+        return _bracket_parts(operation, filled)
+    if isinstance(operation, Negation):
+        return _tidy_negation(operation, filled[0])
+    if isinstance(operation, Described):
+        described = operation.with_parts(filled)
+        described.precedence = filled[0].precedence
+        return described
+    if isinstance(operation, Brackets) and isinstance(operation.parts[0], Name):
+        return filled[0]
+    return operation.with_parts(filled)
 
 
 def _tight(node: Node, precedence: int) -> Node:
-    return node if node.precedence >= precedence else Brackets(node)
+    """The node, in brackets if it holds together more loosely than `precedence`."""
+    if node.precedence >= precedence:
+        return node
+    return Brackets(node)
 
 
-def _bracket_parts(chain: Chain, parts: list[Node]) -> Node:
-    first = _tight(parts[0], ATOM if chain.precedence == POWER else chain.precedence)
-    rest = [_tight(part, _LOOSEST_AFTER[symbol]) for (symbol, _), part in zip(chain.links, parts[1:], strict=True)]
-    return chain.with_parts([first, *rest])
+def _tidy_negation(negation: Negation, operand: Node) -> Node:
+    """Let two minus signs cancel."""
+    if isinstance(operand, Negation):
+        return operand.parts[0]
+    return negation.with_parts([_tight(operand, SIGN)])
+
+
+def _bracket_parts(chain: Chain, filled: list[Node]) -> Node:
+    """Bracket those parts of a product or power that would otherwise come apart."""
+    loosest_first = ATOM if chain.precedence == POWER else chain.precedence
+    parts = [_tight(filled[0], loosest_first)]
+    for (symbol, _), part in zip(chain.links, filled[1:], strict=True):
+        parts.append(_tight(part, _LOOSEST_AFTER[symbol]))
+    return chain.with_parts(parts)
 
 
 def _tidy_sum(chain: Chain, filled: list[Node]) -> Node:
     """Leave out names worth 0, and fold each sign into the operator before it."""
-    parts, links = filled[:1], []
-    for ((symbol, position), written), part in zip(chain.steps(), filled[1:], strict=True):
-        if isinstance(part, Constant) and part.number == 0 and not isinstance(written, Constant):
+    parts = [filled[0]]
+    links: list[Link] = []
+    for (link, written), part in zip(chain.linked_parts(), filled[1:], strict=True):
+        is_zero = isinstance(part, Constant) and part.number == 0
+        if is_zero and not isinstance(written, Constant):
             continue
-        steps = [((symbol, position), part)]
-        if symbol == "+" and isinstance(part, Chain) and part.precedence == SUM:
-            steps = [((symbol, position), part.parts[0]), *part.steps()]
-        for (sign, _), term in steps:
+        _, position = link
+        for (sign, _), term in _linked_terms(link, part):
             if isinstance(term, Negation):
-                sign, term = _OPPOSITE[sign], term.parts[0]
+                sign = _OPPOSITE[sign]
+                term = term.parts[0]
             links.append((sign, position))
             parts.append(_tight(term, _LOOSEST_AFTER[sign]))
-    return Chain(parts, links) if links else parts[0]
+    if not links:
+        return parts[0]
+    return Chain(parts, links)
+
+
+def _linked_terms(link: Link, part: Node) -> list[tuple[Link, Node]]:
+    """The terms that `part` brings to a sum, each after its link. A sum that is added brings all of its own."""
+    symbol, _ = link
+    if symbol == "+" and isinstance(part, Chain) and part.precedence == SUM:
+        return [(link, part.parts[0]), *part.linked_parts()]
+    return [(link, part)]

@@ -9,11 +9,20 @@ from .faces import Faces, numbered
 from .modifiers import Modifiers
 
 # How tightly a node holds together, loosest first.
-SUM, PRODUCT, SIGN, POWER, ATOM = range(5)
+SUM = 0
+PRODUCT = 1
+SIGN = 2
+POWER = 3
+ATOM = 4
 _PRECEDENCE = {"+": SUM, "-": SUM, "*": PRODUCT, "/": PRODUCT, "%": PRODUCT, "^": POWER}
+
+# An operator and its position in the notation.
+Link = tuple[str, int]
 
 
 class Node:
+    """A piece of a notation, made of the nodes in `parts`."""
+
     parts: Sequence["Node"] = ()
     precedence = ATOM
 
@@ -25,7 +34,12 @@ class Node:
             yield node
             pending += reversed(node.parts)
 
+    def holds(self, kind: type["Node"]) -> bool:
+        """Whether this node or any below it is of that kind."""
+        return any(isinstance(node, kind) for node in self.walk())
+
     def is_constant(self) -> bool:
+        """Whether it is only numbers and arithmetic, with no dice, groups or names."""
         return all(isinstance(node, Constant | Operation) for node in self.walk())
 
     def value(self) -> Number:
@@ -56,6 +70,7 @@ class Operation(Node):
     """Arithmetic on the values of its parts."""
 
     def with_parts(self, parts: Sequence[Node]) -> "Operation":
+        """A copy that works on other parts."""
         twin = object.__new__(type(self))
         twin.__dict__.update(self.__dict__, parts=parts)
         return twin
@@ -106,36 +121,44 @@ class Negation(Unary):
 
     def __str__(self) -> str:
         operand = str(self.parts[0])
-        return operand if operand == "0" else f"-{operand}"
+        if operand == "0":
+            return operand
+        return f"-{operand}"
 
 
 class Chain(Operation):
-    """Parts joined left to right by `links`, each an operator and its position. Flat, so that a long sum is shallow."""
+    """Parts joined left to right by `links`. Flat, so that a long sum is shallow."""
 
-    def __init__(self, parts: Sequence[Node], links: Sequence[tuple[str, int]]) -> None:
+    def __init__(self, parts: Sequence[Node], links: Sequence[Link]) -> None:
         self.parts = parts
         self.links = links
-        self.precedence = _PRECEDENCE.get(links[0][0], ATOM)
+        first_symbol, _ = links[0]
+        self.precedence = _PRECEDENCE.get(first_symbol, ATOM)
 
-    def steps(self) -> Iterator[tuple[tuple[str, int], Node]]:
+    def linked_parts(self) -> Iterator[tuple[Link, Node]]:
         """Each link, with the part after it."""
         return zip(self.links, self.parts[1:], strict=True)
 
     def value(self) -> Number:
         result = self.parts[0].value()
-        for (symbol, position), part in self.steps():
+        for (symbol, position), part in self.linked_parts():
             result = calculate(symbol, position, result, part.value())
         return result
 
     def __str__(self) -> str:
-        return str(self.parts[0]) + "".join([f"{symbol}{part}" for (symbol, _), part in self.steps()])
+        text = str(self.parts[0])
+        for (symbol, _), part in self.linked_parts():
+            text += f"{symbol}{part}"
+        return text
 
 
 class Call(Chain):
     """`min`, `max` or `pow`: a chain whose every link is that function."""
 
     def __str__(self) -> str:
-        return f"{self.links[0][0]}({','.join(map(str, self.parts))})"
+        function, _ = self.links[0]
+        arguments = ",".join(map(str, self.parts))
+        return f"{function}({arguments})"
 
 
 class WrittenModifiers(Modifiers):
@@ -151,6 +174,8 @@ NO_MODIFIERS = WrittenModifiers()
 
 
 class Dice(Node):
+    """A dice term whose count and sides are known."""
+
     def __init__(self, count: int, faces: Faces, modifiers: WrittenModifiers, position: int) -> None:
         self.count = count
         self.faces = faces
@@ -162,37 +187,47 @@ class OpenDice(Node):
     """Dice whose count or sides wait for a roll or an `@name`. Its parts are the count, then the sides if open."""
 
     def __init__(self, count: Node, sides: Node | Faces, modifiers: WrittenModifiers, position: int) -> None:
-        self.parts = [count, sides] if isinstance(sides, Node) else [count]
-        self.faces = sides if isinstance(sides, Faces) else None
+        self.faces: Faces | None
+        if isinstance(sides, Faces):
+            self.parts = [count]
+            self.faces = sides
+        else:
+            self.parts = [count, sides]
+            self.faces = None
         self.modifiers = modifiers
         self.position = position
 
     def sized(self, sizes: Sequence[Number]) -> Dice:
         """The dice to roll once the parts have these values. A count of 0 or less rolls none."""
-        count = dice_count(sizes[0], self.position) if sizes[0] >= 1 else 0
+        count = 0
+        if sizes[0] >= 1:
+            count = dice_count(sizes[0], self.position)
         faces = self.faces or numbered(sizes[1], self.position)
         self.modifiers.check_can_end(count, faces)
         return Dice(count, faces, self.modifiers, self.position)
 
 
 class Group(Node):
+    """Parts in braces, such as `{2d6, 1d12}kh1`."""
+
     def __init__(self, parts: Sequence[Node], modifiers: WrittenModifiers) -> None:
         self.parts = parts
         self.modifiers = modifiers
 
     @property
     def ranks_dice(self) -> bool:
-        """With one part, keep and drop choose among its dice rather than among parts."""
+        """Whether keep and drop choose among dice rather than among parts, as they do with only one part."""
         return len(self.parts) == 1 and self.modifiers.ranks
 
     @property
     def is_test(self) -> bool:
         """Whether it compares one sum with a number, to give 1 or 0."""
-        return len(self.parts) == 1 and self.modifiers.success is not None and self.modifiers.failure is None
+        counts_only_successes = self.modifiers.success is not None and self.modifiers.failure is None
+        return len(self.parts) == 1 and counts_only_successes
 
 
 def dice_count(number: Number, position: int) -> int:
-    """A fractional count is cut down."""
+    """How many dice to roll. A fractional count is cut down."""
     count = math.floor(number)
     if not 1 <= count <= MAX_DICE:
         raise DiceError(f"cannot roll {count:,} dice in one term; the limit is 1 to {MAX_DICE}", position)

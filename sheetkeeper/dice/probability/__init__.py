@@ -8,23 +8,35 @@ from ..tree import Node
 from .budget import Budget, TooMuchWork, fraction_cost
 from .estimate import sample
 from .exact import Solver
+from .sums import Numbers
 
 _ROUNDING_COST = 15.0
 
 
 def totals(tree: Node, depth: int, seconds: float) -> tuple[Mapping[Exact, int], int, int]:
     """The weight of each total, what the weights are out of, and the number of samples (0 when exact)."""
-    budget = Budget(seconds)
+    result = _exact_totals(tree, depth, Budget(seconds))
+    if result is not None:
+        weights = cast("dict[Exact, int]", result.weights)
+        return weights, result.out_of, 0
+    counts = sample(tree, Budget(seconds / 2))
+    samples = counts.total()
+    return counts, samples, samples
+
+
+def _exact_totals(tree: Node, depth: int, budget: Budget) -> Numbers | None:
+    """The totals, rounded as a roll's are. None if they cost too much, or if `depth` leaves out every roll."""
     try:
         result = Solver(depth, budget).solve(tree)
-        # The caller will want each chance in its lowest terms, which can be the slowest step of all.
+        # The caller will want each chance in its lowest terms, which can be the slowest part of all.
         budget.spend(len(result.weights) * fraction_cost(result.out_of))
         if not result.is_whole():
             result = result.map(as_total, _ROUNDING_COST)
-        if result.weights:
-            checked(max(max(result.weights), -min(result.weights)))
-            return cast("dict[Exact, int]", result.weights), result.out_of, 0
     except TooMuchWork:
-        pass
-    counts = sample(tree, Budget(seconds / 2))
-    return counts, counts.total(), counts.total()
+        return None
+    if not result.weights:
+        return None
+    highest = max(result.weights)
+    lowest = min(result.weights)
+    checked(max(highest, -lowest))  # Raises if a total has too many digits.
+    return result

@@ -12,6 +12,7 @@ C = TypeVar("C", bound=Hashable)
 
 _INT_COST = 0.4
 _OTHER_COST = 4.0
+_SETUP_COST = 3
 
 
 class Distribution(Generic[A]):
@@ -32,7 +33,9 @@ class Distribution(Generic[A]):
         return Distribution({outcome: 1}, 1, self.budget)
 
     def is_whole(self) -> bool:
-        return set(map(type, self.weights)) <= {int}
+        """Whether every outcome is an int."""
+        types = set(map(type, self.weights))
+        return types <= {int}
 
     def cost_each(self) -> float:
         """The cost of simple arithmetic on one outcome."""
@@ -45,6 +48,7 @@ class Distribution(Generic[A]):
         return Distribution(weights, self.out_of, self.budget)
 
     def map(self, change: Callable[[A], B], cost: float = _INT_COST) -> "Distribution[B]":
+        """Every outcome changed. Those that become equal pool their weights."""
         self.budget.spend(len(self.weights) * cost)
         weights: dict[B, int] = {}
         for outcome, weight in self.weights.items():
@@ -55,7 +59,8 @@ class Distribution(Generic[A]):
     def combine(self, other: "Distribution[B]", join: Callable[[A, B], C], cost: float) -> "Distribution[C]":
         """Every pair of an outcome of this and an independent one of `other`."""
         cost += product_cost(self.out_of.bit_length(), other.out_of.bit_length())
-        self.budget.spend(len(self.weights) * len(other.weights) * cost)
+        pairs = len(self.weights) * len(other.weights)
+        self.budget.spend(pairs * cost)
         weights: dict[C, int] = {}
         for left, left_weight in self.weights.items():
             for right, right_weight in other.weights.items():
@@ -68,10 +73,12 @@ class Distribution(Generic[A]):
         branches = []
         for outcome, weight in self.weights.items():
             branch = follow(outcome)
-            self.budget.spend(3 + len(branch.weights) * _INT_COST)
+            self.budget.spend(_SETUP_COST + len(branch.weights) * _INT_COST)
             branches.append((weight, branch))
-        common = math.lcm(*{branch.out_of for _, branch in branches})
-        cost = product_cost(self.out_of.bit_length() + common.bit_length(), common.bit_length())
+        denominators = {branch.out_of for _, branch in branches}
+        common = math.lcm(*denominators)
+        common_bits = common.bit_length()
+        cost = product_cost(self.out_of.bit_length() + common_bits, common_bits)
         weights: dict[B, int] = {}
         for weight, branch in branches:
             self.budget.spend(len(branch.weights) * cost)
@@ -83,9 +90,12 @@ class Distribution(Generic[A]):
     def either(self, other: "Distribution[A]") -> "Distribution[A]":
         """This and `other` together, when each holds a different share of the same roll."""
         bits = max(self.out_of, other.out_of).bit_length()
-        self.budget.spend(3 + (len(self.weights) + len(other.weights)) * (_INT_COST + product_cost(bits, 0)))
+        outcomes = len(self.weights) + len(other.weights)
+        outcome_cost = _INT_COST + product_cost(bits, 0)
+        self.budget.spend(_SETUP_COST + outcomes * outcome_cost)
         out_of = math.lcm(self.out_of, other.out_of)
-        scale, other_scale = out_of // self.out_of, out_of // other.out_of
+        scale = out_of // self.out_of
+        other_scale = out_of // other.out_of
         weights = {outcome: weight * other_scale for outcome, weight in other.weights.items()}
         for outcome, weight in self.weights.items():
             weights[outcome] = weights.get(outcome, 0) + weight * scale

@@ -18,18 +18,22 @@ def sample(tree: Node, budget: Budget) -> Counter[Exact]:
     """How often each total comes up in as many rolls as the budget allows, and at least one."""
     # A fixed seed keeps a chart still when it is drawn again.
     choices = Random(0).choices
-    tree_cost = cost = _NODE_COST * sum(1 for _ in tree.walk())
+    nodes = list(tree.walk())
+    tree_cost = _NODE_COST * len(nodes)
+    roll_cost = tree_cost
 
     def draw(die: Faces, count: int) -> list[int]:
-        nonlocal cost
-        cost += _DRAW_COST + _FACE_COST * count
+        nonlocal roll_cost
+        roll_cost += _DRAW_COST + _FACE_COST * count
         return choices(die.sides, k=count)
 
     counts: Counter[Exact] = Counter()
     try:
         while True:
-            counts[as_total(Roller(draw).roll(tree).value())] += 1
-            budget.spend(cost)
-            cost = tree_cost
+            rolled = Roller(draw).roll(tree)
+            total = as_total(rolled.value())
+            counts[total] += 1
+            budget.spend(roll_cost)
+            roll_cost = tree_cost
     except TooMuchWork:
         return counts

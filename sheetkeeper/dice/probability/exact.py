@@ -3,21 +3,28 @@
 from collections.abc import Iterator
 from functools import partial, reduce
 
-from ..arithmetic import calculate
+from ..arithmetic import Number, calculate
 from ..rolled_tree import Member, Pool, RolledGroup
 from ..tree import SUM, Brackets, Chain, Constant, Dice, Group, Negation, Node, OpenDice, Operation, Unary
 from .budget import Budget, TooMuchWork
-from .dice_term import Term
+from .dice_term import DiceTerm
 from .distribution import A, Distribution
 from .keep_drop import Hand, kept_of_any, scored, singly
 from .sums import Numbers, add
 
 _WHOLE_COST = 1.0
 _FRACTION_COST = 6.0
+_CHOICE_COST = 2
+_GROUP_COST = 15
+_GROUP_COST_PER_NODE = 4
+_GROUP_COST_PER_DIE = 1.5
+# The operations that give a whole number when they are given whole numbers.
 _KEEPS_WHOLE = ("+", "-", "*", "%", "min", "max", "negate", "abs")
 
 
 class Solver:
+    """Works out distributions, following each die's explosions `depth` times. Raises TooMuchWork past the budget."""
+
     def __init__(self, depth: int, budget: Budget) -> None:
         self._depth = depth
         self._budget = budget
@@ -30,18 +37,20 @@ class Solver:
         if isinstance(node, Group):
             return self._group(node)
         parts = [self.solve(part) for part in node.parts]
-        result = parts[0]
         if isinstance(node, Chain):
-            for (symbol, position), part in zip(node.links, parts[1:], strict=True):
-                result = _apply(symbol, position, result, part)
-        elif isinstance(node, Unary):
-            result = result.map(partial(calculate, node.function, node.position), _cost(node.function, result))
-        elif isinstance(node, OpenDice):
-            result = self._every_choice(parts).then(lambda sizes: self.solve(node.sized(sizes)))
-        return result
+            return _apply_chain(node, parts)
+        if isinstance(node, Unary):
+            return _apply_unary(node, parts[0])
+        if isinstance(node, OpenDice):
+            return self._open_dice(node, parts)
+        return parts[0]  # Brackets change nothing.
 
-    def _term(self, dice: Dice) -> Term:
-        return Term(dice, self._depth, self._budget)
+    def _term(self, dice: Dice) -> DiceTerm:
+        return DiceTerm(dice, self._depth, self._budget)
+
+    def _open_dice(self, dice: OpenDice, sizes: list[Numbers]) -> Numbers:
+        choices = self._every_choice(sizes)
+        return choices.then(lambda chosen: self.solve(dice.sized(chosen)))
 
     def _group(self, group: Group) -> Numbers:
         modifiers = group.modifiers
@@ -49,52 +58,86 @@ class Solver:
             return self._kept_from_plain_sum(group) or self._kept_from_every_pool(group)
         parts = [self.solve(part) for part in group.parts]
         if modifiers.ranks:
-            return kept_of_any([singly(part) for part in parts], modifiers)
-        return reduce(add, [scored(part, modifiers) for part in parts])
+            hands = [singly(part) for part in parts]
+            return kept_of_any(hands, modifiers)
+        scores = [scored(part, modifiers) for part in parts]
+        return reduce(add, scores)
 
     def _kept_from_plain_sum(self, group: Group) -> Numbers | None:
         """The quick way for a group like `{2d6+1d8+3}kh2`, whose dice all go into one pool and are added."""
-        hands, results = [], []
+        hands = []
+        results = []
         for addend in _addends(group.parts[0]):
             if addend.is_constant():
                 results.append(self.solve(addend))
             elif isinstance(addend, Dice) and _is_plain(addend):
-                hands += [self._term(addend).one_hand()] * addend.count
+                hand = self._term(addend).one_hand()
+                hands += [hand] * addend.count
             else:
                 return None
         if hands:
-            results.append(kept_of_any(hands, group.modifiers.without_count()))
-        return scored(reduce(add, results), group.modifiers)
+            kept = kept_of_any(hands, group.modifiers.without_count())
+            results.append(kept)
+        total = reduce(add, results)
+        return scored(total, group.modifiers)
 
     def _kept_from_every_pool(self, group: Group) -> Numbers:
         """The way for any other arithmetic: finish the group as the roller does, for every choice of pools."""
-        nodes = list(group.parts[0].walk())
-        if any(isinstance(node, OpenDice) for node in nodes):
+        part = group.parts[0]
+        if part.holds(OpenDice):
             raise TooMuchWork
+        nodes = list(part.walk())
         terms = [node for node in nodes if isinstance(node, Dice)]
-        choices = self._every_choice([self._term(term).pools() for term in terms])
-        most_dice = max((sum(map(len, pools)) for pools in choices.weights), default=0)
-        return choices.map(
-            lambda pools: RolledGroup(group, [_with_pools(group.parts[0], iter(pools))]).value(),
-            15 + 4 * len(nodes) + 1.5 * most_dice,
-        )
+        pools_of_terms = [self._term(term).pools() for term in terms]
+        choices = self._every_choice(pools_of_terms)
+
+        def total_with(pools: tuple[Hand, ...]) -> Number:
+            rolled_part = _with_pools(part, iter(pools))
+            return RolledGroup(group, [rolled_part]).value()
+
+        dice_counts = (sum(map(len, pools)) for pools in choices.weights)
+        most_dice = max(dice_counts, default=0)
+        cost = _GROUP_COST + _GROUP_COST_PER_NODE * len(nodes) + _GROUP_COST_PER_DIE * most_dice
+        return choices.map(total_with, cost)
 
     def _every_choice(self, distributions: list[Distribution[A]]) -> Distribution[tuple[A, ...]]:
+        """Every way to take one outcome from each."""
         choices: Distribution[tuple[A, ...]] = Distribution({(): 1}, 1, self._budget)
         for distribution in distributions:
-            choices = choices.combine(distribution, lambda chosen, outcome: (*chosen, outcome), 2)
+            choices = choices.combine(distribution, _appended, _CHOICE_COST)
         return choices
 
 
+def _appended(chosen: tuple[A, ...], outcome: A) -> tuple[A, ...]:
+    return (*chosen, outcome)
+
+
+def _apply_chain(chain: Chain, parts: list[Numbers]) -> Numbers:
+    result = parts[0]
+    for (symbol, position), part in zip(chain.links, parts[1:], strict=True):
+        result = _apply(symbol, position, result, part)
+    return result
+
+
+def _apply_unary(unary: Unary, argument: Numbers) -> Numbers:
+    function = partial(calculate, unary.function, unary.position)
+    return argument.map(function, _cost(unary.function, argument))
+
+
 def _apply(symbol: str, position: int, left: Numbers, right: Numbers) -> Numbers:
-    if symbol in ("+", "-"):
-        return add(left, right if symbol == "+" else right.map(lambda value: -value, right.cost_each()))
-    return left.combine(right, partial(calculate, symbol, position), _cost(symbol, left, right))
+    if symbol == "+":
+        return add(left, right)
+    if symbol == "-":
+        negated = right.map(lambda value: -value, right.cost_each())
+        return add(left, negated)
+    operation = partial(calculate, symbol, position)
+    return left.combine(right, operation, _cost(symbol, left, right))
 
 
 def _cost(symbol: str, *operands: Numbers) -> float:
-    whole = symbol in _KEEPS_WHOLE and all(operand.is_whole() for operand in operands)
-    return _WHOLE_COST if whole else _FRACTION_COST
+    if symbol in _KEEPS_WHOLE and all(operand.is_whole() for operand in operands):
+        return _WHOLE_COST
+    return _FRACTION_COST
 
 
 def _addends(node: Node) -> Iterator[Node]:
@@ -103,17 +146,27 @@ def _addends(node: Node) -> Iterator[Node]:
         yield from _addends(node.parts[0])
     elif isinstance(node, Chain) and node.precedence == SUM:
         yield from _addends(node.parts[0])
-        for (symbol, position), part in node.steps():
-            yield from _addends(part) if symbol == "+" else [Negation(part, position)]
+        for (symbol, position), part in node.linked_parts():
+            if symbol == "+":
+                yield from _addends(part)
+            else:
+                yield Negation(part, position)
     else:
         yield node
 
 
 def _is_plain(dice: Dice) -> bool:
-    return not (dice.modifiers.ranks or dice.modifiers.success or dice.modifiers.unique)
+    """Whether its dice are independent of each other, and all add their values."""
+    modifiers = dice.modifiers
+    return not (modifiers.ranks or modifiers.success or modifiers.unique)
 
 
 def _with_pools(node: Node, pools: Iterator[Hand]) -> Node:
+    """The tree as if its dice terms, left to right, had rolled these pools."""
     if isinstance(node, Dice):
-        return Pool(node, [Member(value) for value in next(pools)])
-    return node.with_parts([_with_pools(part, pools) for part in node.parts]) if isinstance(node, Operation) else node
+        dice = [Member(value) for value in next(pools)]
+        return Pool(node, dice)
+    if isinstance(node, Operation):
+        parts = [_with_pools(part, pools) for part in node.parts]
+        return node.with_parts(parts)
+    return node

@@ -8,53 +8,99 @@ from operator import mul
 from typing import cast
 
 from ..arithmetic import Number, calculate
-from .budget import product_cost
+from .budget import Budget, product_cost
 from .distribution import Distribution
 
 Numbers = Distribution[Number]
+# The lowest outcome, and the weights from there up.
+_Polynomial = tuple[int, list[int]]
 
 _SLOT_COST = 0.4
 _TERM_COST = 0.12
+_PAIR_COST = 0.6
 # Beyond this many slots for each outcome, a polynomial is mostly zeros.
 _MAX_SPARSENESS = 16
+BITS_IN_BYTE = 8
 
 
 def add(left: Numbers, right: Numbers) -> Numbers:
+    """The sum of an outcome of each."""
     if len(right.weights) == 1 and right.is_whole() and left.is_whole():
-        [(shift, scale)] = right.weights.items()
-        left.budget.spend(len(left.weights) * (_SLOT_COST + product_cost(left.out_of.bit_length(), scale.bit_length())))
-        shifted = {outcome + shift: weight * scale for outcome, weight in left.weights.items()}
-        return Distribution(shifted, left.out_of * right.out_of, left.budget)
-    first, second = _polynomial(left), _polynomial(right)
-    if first is None or second is None:
-        cost = 0.6 + max(left.cost_each(), right.cost_each())
-        return left.combine(right, lambda a, b: calculate("+", None, a, b), cost)
+        return _add_constant(left, right)
+    left_polynomial = _polynomial(left)
+    right_polynomial = _polynomial(right)
+    if left_polynomial is None or right_polynomial is None:
+        return _add_each_pair(left, right)
+    left_lowest, left_weights = left_polynomial
+    right_lowest, right_weights = right_polynomial
     out_of = left.out_of * right.out_of
-    width, slots = slot_width(out_of), len(first[1]) + len(second[1]) - 1
-    left.budget.spend(2 * slots * _SLOT_COST + product_cost(len(first[1]) * width * 8, len(second[1]) * width * 8))
-    weights = unpack(_pack(first[1], width) * _pack(second[1], width), width)
-    return Distribution(by_outcome(weights, first[0] + second[0]), out_of, left.budget)
+    weights = _multiply(left_weights, right_weights, slot_width(out_of), left.budget)
+    return Distribution(by_outcome(weights, left_lowest + right_lowest), out_of, left.budget)
+
+
+def _add_constant(numbers: Numbers, constant: Numbers) -> Numbers:
+    [(shift, scale)] = constant.weights.items()
+    outcome_cost = _SLOT_COST + product_cost(numbers.out_of.bit_length(), scale.bit_length())
+    numbers.budget.spend(len(numbers.weights) * outcome_cost)
+    shifted = {outcome + shift: weight * scale for outcome, weight in numbers.weights.items()}
+    return Distribution(shifted, numbers.out_of * constant.out_of, numbers.budget)
+
+
+def _add_each_pair(left: Numbers, right: Numbers) -> Numbers:
+    cost = _PAIR_COST + max(left.cost_each(), right.cost_each())
+    return left.combine(right, _plus, cost)
+
+
+def _plus(left: Number, right: Number) -> Number:
+    return calculate("+", None, left, right)
+
+
+def _multiply(left: list[int], right: list[int], width: int, budget: Budget) -> list[int]:
+    """The coefficients of the product of two polynomials, each of which must fit in `width` bytes."""
+    slots = len(left) + len(right) - 1
+    slot_bits = width * BITS_IN_BYTE
+    packing_cost = 2 * slots * _SLOT_COST
+    multiplying_cost = product_cost(len(left) * slot_bits, len(right) * slot_bits)
+    budget.spend(packing_cost + multiplying_cost)
+    product = _pack(left, width) * _pack(right, width)
+    return unpack(product, width)
 
 
 def repeat(one: Numbers, times: int) -> Numbers:
     """The sum of `times` independent copies."""
-    if times <= 1:
-        return one if times else one.certain(0)
+    if times == 0:
+        return one.certain(0)
+    if times == 1:
+        return one
     polynomial = _polynomial(one)
     if polynomial is None:
-        result = one
-        for _ in range(times - 1):
-            result = add(result, one)
-        return result
+        return _repeat_by_adding(one, times)
+    return _repeat_by_power(one, polynomial, times)
+
+
+def _repeat_by_adding(one: Numbers, times: int) -> Numbers:
+    result = one
+    for _ in range(times - 1):
+        result = add(result, one)
+    return result
+
+
+def _repeat_by_power(one: Numbers, polynomial: _Polynomial, times: int) -> Numbers:
+    """Raise the polynomial of `one` to a power, in whichever of two ways costs less."""
     lowest, coefficients = polynomial
-    bits, slots = one.out_of.bit_length() * times, (len(coefficients) - 1) * times + 1
-    packed_cost = product_cost(slots * bits / 2, slots * bits / 2)
-    recurrence_cost = slots * (1 + len(coefficients) * (_TERM_COST + product_cost(bits, bits / times)))
+    bits_of_one = one.out_of.bit_length()
+    bits = bits_of_one * times
+    slots = (len(coefficients) - 1) * times + 1
+    half_packed_bits = slots * bits / 2
+    packed_cost = product_cost(half_packed_bits, half_packed_bits)
+    term_cost = _TERM_COST + product_cost(bits, bits_of_one)
+    recurrence_cost = slots * (1 + len(coefficients) * term_cost)
     one.budget.spend(slots * _SLOT_COST + min(packed_cost, recurrence_cost))
     out_of = one.out_of**times
     if packed_cost < recurrence_cost:
         width = slot_width(out_of)
-        weights = unpack(_pack(coefficients, width) ** times, width)
+        power = _pack(coefficients, width) ** times
+        weights = unpack(power, width)
     else:
         weights = _power_by_recurrence(coefficients, times)
     return Distribution(by_outcome(weights, lowest * times), out_of, one.budget)
@@ -62,34 +108,45 @@ def repeat(one: Numbers, times: int) -> Numbers:
 
 def slot_width(out_of: int) -> int:
     """The bytes that hold any weight up to `out_of`."""
-    return out_of.bit_length() // 8 + 1
+    return out_of.bit_length() // BITS_IN_BYTE + 1
 
 
 def unpack(packed: int, width: int) -> list[int]:
-    data = packed.to_bytes(packed.bit_length() // 8 + 1, "little")
-    return [int.from_bytes(data[start : start + width], "little") for start in range(0, len(data), width)]
+    """The coefficients of a polynomial that is packed in slots of `width` bytes."""
+    length = packed.bit_length() // BITS_IN_BYTE + 1
+    data = packed.to_bytes(length, "little")
+    starts = range(0, length, width)
+    return [int.from_bytes(data[start : start + width], "little") for start in starts]
 
 
 def by_outcome(weights: list[int], lowest: int) -> dict[Number, int]:
+    """The weights of the outcomes from `lowest` up, without those that cannot happen."""
     return {outcome: weight for outcome, weight in enumerate(weights, lowest) if weight}
 
 
 def is_dense(outcomes: list[Number]) -> bool:
     """Whether these are whole numbers that lie close enough together to be worth a polynomial."""
-    return set(map(type, outcomes)) == {int} and max(outcomes) - min(outcomes) < _MAX_SPARSENESS * len(outcomes)
+    types = set(map(type, outcomes))
+    if types != {int}:
+        return False
+    spread = max(outcomes) - min(outcomes)
+    return spread < _MAX_SPARSENESS * len(outcomes)
 
 
-def _polynomial(numbers: Numbers) -> tuple[int, list[int]] | None:
-    """The lowest outcome, and the weights from there up."""
+def _polynomial(numbers: Numbers) -> _Polynomial | None:
+    """The distribution as a polynomial, if it is dense enough to be worth one."""
     if not is_dense(list(numbers.weights)):
         return None
     weights = cast("dict[int, int]", numbers.weights)
     lowest = min(weights)
-    return lowest, [weights.get(outcome, 0) for outcome in range(lowest, max(weights) + 1)]
+    highest = max(weights)
+    coefficients = [weights.get(outcome, 0) for outcome in range(lowest, highest + 1)]
+    return lowest, coefficients
 
 
 def _pack(coefficients: list[int], width: int) -> int:
-    return int.from_bytes(b"".join([weight.to_bytes(width, "little") for weight in coefficients]), "little")
+    slots = [weight.to_bytes(width, "little") for weight in coefficients]
+    return int.from_bytes(b"".join(slots), "little")
 
 
 def _power_by_recurrence(base: list[int], exponent: int) -> list[int]:
@@ -97,9 +154,15 @@ def _power_by_recurrence(base: list[int], exponent: int) -> list[int]:
 
     If q = p^n then p q' = n p' q, and comparing coefficients gives k p[0] q[k] = sum of ((n+1)j - k) p[j] q[k-j].
     """
-    first, rest, step = base[0], base[1:], exponent + 1
+    first = base[0]
+    rest = base[1:]
+    stride = exponent + 1
+    end = stride * len(base)
+    degree = len(rest) * exponent
     power = [first**exponent]
-    for k in range(1, len(rest) * exponent + 1):
-        factors = map(mul, range(step - k, step * len(base) - k, step), rest)
-        power.append(sum(map(mul, factors, reversed(power))) // (k * first))
+    for k in range(1, degree + 1):
+        multipliers = range(stride - k, end - k, stride)  # (n+1)j - k, for j from 1 up
+        factors = map(mul, multipliers, rest)
+        terms = map(mul, factors, reversed(power))
+        power.append(sum(terms) // (k * first))
     return power
