@@ -12,6 +12,8 @@ EXPECTED = (Refusal, DiceError, OSError)
 
 def explain(error: Exception) -> str:
     """An expected error in the user's terms."""
-    if isinstance(error, OSError) and error.strerror:
-        return f"{error.filename}: {error.strerror}" if error.filename else error.strerror
-    return str(error)
+    if not isinstance(error, OSError) or not error.strerror:
+        return str(error)
+    if error.filename:
+        return f"{error.filename}: {error.strerror}"
+    return error.strerror

@@ -9,19 +9,37 @@ from sheetkeeper.errors import Refusal
 
 T = TypeVar("T")
 
-# One visible character for each that would steer a terminal, so that positions in the text still hold.
-_VISIBLE = (
-    {code: 0x2400 + code for code in range(0x20)}
-    | {0x7F: 0x2421, ord("\t"): ord(" "), ord("\n"): ord("\n")}
-    | dict.fromkeys(
-        [*range(0x80, 0xA0), *range(0x2028, 0x202F), *range(0x2066, 0x206A), *range(0xD800, 0xE000)], 0xFFFD
-    )
-)
+_MAX_QUOTED_LENGTH = 40
+_MAX_COMPARED_LENGTH = 100
+_MIN_LIKENESS = 0.7  # From 0 to 1, as difflib measures it.
+
+_C0_CONTROLS = range(0x20)
+_DELETE = 0x7F
+_C1_CONTROLS = range(0x80, 0xA0)
+_SEPARATORS_AND_BIDI_OVERRIDES = range(0x2028, 0x202F)
+_BIDI_ISOLATES = range(0x2066, 0x206A)
+_SURROGATES = range(0xD800, 0xE000)
+
+
+def _visible_forms() -> dict[int, int]:
+    """One visible character for each that would steer a terminal, so that offsets in the text still hold."""
+    forms = {code: ord("␀") + code for code in _C0_CONTROLS}
+    forms[_DELETE] = ord("␡")
+    forms[ord("\t")] = ord(" ")
+    forms[ord("\n")] = ord("\n")
+    for codes in (_C1_CONTROLS, _SEPARATORS_AND_BIDI_OVERRIDES, _BIDI_ISOLATES, _SURROGATES):
+        forms |= dict.fromkeys(codes, ord("\ufffd"))
+    return forms
+
+
+_VISIBLE_FORMS = _visible_forms()
 
 
 def clean(text: str) -> str:
     """`text` with control characters made visible. Line breaks stay."""
-    return text if text.isprintable() else text.translate(_VISIBLE)
+    if text.isprintable():
+        return text
+    return text.translate(_VISIBLE_FORMS)
 
 
 def one_line(text: str) -> str:
@@ -35,24 +53,35 @@ def fold(text: str) -> str:
 
 def label_of(key: str) -> str:
     """`first_job` as `First job`."""
-    return (key[:1].upper() + key[1:]).replace("_", " ")
+    capitalised = key[:1].upper() + key[1:]
+    return capitalised.replace("_", " ")
 
 
 def quoted(value: object) -> str:
     """A value for a message: short, and on one line."""
-    text = one_line(str(value).lower() if isinstance(value, bool) else str(value))
-    text = text if len(text) <= 40 else text[:39] + "…"
+    if isinstance(value, bool):
+        return "true" if value else "false"
+    text = one_line(str(value))
+    if len(text) > _MAX_QUOTED_LENGTH:
+        text = text[: _MAX_QUOTED_LENGTH - 1] + "…"
     return f'"{text}"' if isinstance(value, str) else text
 
 
 def from_parting(text: str, other: str, lead: int) -> str:
     """`text`, from `lead` characters before it first differs from `other`."""
-    start = max(0, _shared_length(text, other) - lead)
-    return "…" * bool(start) + text[start:]
+    start = _shared_length(text, other) - lead
+    if start <= 0:
+        return text
+    return "…" + text[start:]
 
 
-def _shared_length(a: str, b: str) -> int:
-    return next((at for at, pair in enumerate(zip(a, b, strict=False)) if pair[0] != pair[1]), min(len(a), len(b)))
+def _shared_length(text: str, other: str) -> int:
+    """How many characters two texts have in common at their start."""
+    shortest = min(len(text), len(other))
+    for at in range(shortest):
+        if text[at] != other[at]:
+            return at
+    return shortest
 
 
 def listed(names: Iterable[object], last: str = "or", most: int = 12) -> str:
@@ -60,14 +89,19 @@ def listed(names: Iterable[object], last: str = "or", most: int = 12) -> str:
     words = [str(name) for name in names]
     if len(words) > most:
         words[most:] = [f"{len(words) - most} more"]
-    return f"{', '.join(words[:-1])} {last} {words[-1]}" if len(words) > 1 else "".join(words)
+    if len(words) <= 1:
+        return "".join(words)
+    all_but_last = ", ".join(words[:-1])
+    return f"{all_but_last} {last} {words[-1]}"
 
 
 def percent(chance: Fraction) -> str:
     """A whole percentage that says 0% or 100% only for what is certain."""
     whole = int(chance * 100 + Fraction(1, 2))
-    if 0 < chance < 1 and whole in (0, 100):
-        return ">99%" if whole else "<1%"
+    if whole == 0 and chance > 0:
+        return "<1%"
+    if whole == 100 and chance < 1:
+        return ">99%"
     return f"{whole}%"
 
 
@@ -75,17 +109,29 @@ def one_slip(typed: str, known: str) -> bool:
     """Whether one letter added, dropped, changed or swapped with the next turns `known` into `typed`."""
     if typed == known or abs(len(typed) - len(known)) > 1:
         return False
-    same = _shared_length(typed, known)
-    a, b = typed[same:], known[same:]
-    return a[1:] in (b, b[1:]) or a == b[1:] or (a[:2] == b[1::-1] and a[2:] == b[2:])
+    shared = _shared_length(typed, known)
+    typed = typed[shared:]
+    known = known[shared:]
+    added = typed[1:] == known
+    dropped = typed == known[1:]
+    changed = typed[1:] == known[1:]
+    if added or dropped or changed:
+        return True
+    swapped = known[1:2] + known[:1] + known[2:]
+    return typed == swapped
 
 
 def closest(typed: str, known: Iterable[str]) -> str | None:
+    """The known name that `typed` was most likely meant to be, if any is near enough."""
     from difflib import get_close_matches  # Slow to import, and needed only after a mistake.
 
-    typed, names = fold(typed)[:100], {fold(name): name for name in known}
-    near = [name for name in names if one_slip(typed, name)] or get_close_matches(typed, names, 1, 0.7)
-    return names[near[0]] if near else None
+    wanted = fold(typed)[:_MAX_COMPARED_LENGTH]
+    by_folded = {fold(name): name for name in known}
+    for folded, name in by_folded.items():
+        if one_slip(wanted, folded):
+            return name
+    near = get_close_matches(wanted, by_folded, n=1, cutoff=_MIN_LIKENESS)
+    return by_folded[near[0]] if near else None
 
 
 def suggestion(typed: str, known: Iterable[str]) -> str:
@@ -93,21 +139,33 @@ def suggestion(typed: str, known: Iterable[str]) -> str:
     names = list(known)
     if near := closest(typed, names):
         return f"; did you mean {near}?"
-    return f"; use {listed(names)}" if names else ""
+    if names:
+        return f"; use {listed(names)}"
+    return ""
 
 
 def matching(typed: str, candidates: Sequence[T], names: Callable[[T], Iterable[str]]) -> list[T]:
     """The candidates with that very name or, if there is none, with a name that starts so."""
     wanted = fold(typed)
-    named = [(candidate, [fold(name) for name in names(candidate)]) for candidate in candidates] if wanted else []
-    exact = [candidate for candidate, spellings in named if wanted in spellings]
-    return exact or [candidate for candidate, spellings in named if any(s.startswith(wanted) for s in spellings)]
+    if not wanted:
+        return []
+    exact = []
+    by_start = []
+    for candidate in candidates:
+        spellings = [fold(name) for name in names(candidate)]
+        if wanted in spellings:
+            exact.append(candidate)
+        elif not exact and any(spelling.startswith(wanted) for spelling in spellings):
+            by_start.append(candidate)
+    return exact or by_start
 
 
 def choose(typed: str, names: Iterable[str], what: str) -> str:
     """The one name that `typed` is, or is the start of."""
     known = list(dict.fromkeys(names))
-    found = [typed] if typed in known else matching(typed, known, lambda name: [name])
+    if typed in known:
+        return typed
+    found = matching(typed, known, lambda name: [name])
     if not found:
         raise Refusal(f"there is no {what} {quoted(typed)}{suggestion(typed, known)}")
     if len(found) > 1:
