@@ -19,31 +19,9 @@ from sheetkeeper.store.toml.positions import lines_in
 FORMAT = 1
 MAX_DEPTH = 32
 
-# What people really get wrong, by the look of the line at which the parser gives up.
-_CAUSES = [
-    (r"^\s*(```|~~~)", "this is a code fence from a post or chat; remove the ``` lines"),
-    (r"^(<{7}|={7}|>{7})", "this is a merge conflict; keep one version, and remove the marker lines"),
-    (r"^[^\"'#]*[“”„‘’«»]|^[^\"#]*\"[^\"]*[“”]\s*$", 'curly quotes are not TOML; use straight ones (")'),
-    (r"^[^\"'#]*[\xa0\u2007\u202f]|[\"'][ \t]*[\xa0\u202f]\s*(#|$)", "there is a no-break space; retype it as a space"),
-    (r"^[^\"'#]*[\u200b-\u200f\u2060\ufeff]", "there is an invisible character; retype the line"),
-    (r"\r.", "the lines end in a bare carriage return; save the file with LF or CRLF line ends"),
-    (r"^\s*[\w. -]+:", "write key = value, with = instead of a colon"),
-    (r"^\s*[\w-]+( +[\w-]+)+\s*=", 'a key with spaces needs quotes, like "first job" = …'),
-    (r"^\s*[\w.-]*[^\W\x00-\x7f][\w.-]*\s*=", 'a key with letters beyond A to Z needs quotes, like "âge" = …'),
-    (r"^[^\"'#]*=\s*(#|$)", 'the value is missing; give one, or "" for none'),
-    (r"^[^\"'#]*=\s*(?i:true|false|yes|no)\s*(#|$)", "write true or false, in lower case"),
-    (r"^[^\"'#]*=\s*0\d+\s*(#|$)", "a number cannot start with 0; remove it"),
-    (r"^[^\"'#]*=\s*[−–]\d", "this is a dash; type a plain minus (-)"),
-    (r"^[^\"'#\[{=]*=\s*[^\s\"'\[{=]", 'text needs quotes, like name = "Lark"'),
-    (r'^[^"#]*"[^"]*$', 'the closing quote is missing; text on several lines goes between """ and """'),
-    (r'^[^"#]*=\s*"(?!"")[^"]*"[^#]*"', 'a quote inside text needs a backslash (\\"), or put """ around the text'),
-]
-_CAUSES_BY_MESSAGE = {
-    "Cannot overwrite": "this key is given twice; remove one",
-    "Cannot declare": "this table is given twice; join the two, or write [[double brackets]] for a list",
-    "Unescaped": "a backslash in text must be doubled (\\\\)",
-    "Invalid hex": "a backslash in text must be doubled (\\\\)",
-}
+_FORMAT_NUMBER = r"\d{1,100}(\.\d+)?"
+_MIN_LONG_DIGITS = MAX_DIGITS * 3 // 4  # In hexadecimal, fewer digits make a number too big.
+_LONG_NUMBER = rf"[0-9a-fA-F_]{{{_MIN_LONG_DIGITS}}}"
 
 
 class FileError(Refusal):
@@ -52,7 +30,8 @@ class FileError(Refusal):
     def __init__(self, path: Path, problems: Iterable[tuple[int, str]]) -> None:
         self.path = path
         self.problems = sorted(problems, key=lambda problem: problem[0])
-        super().__init__("\n".join(f"{path}:{line}: {message}" for line, message in self.problems))
+        messages = [f"{path}:{line}: {message}" for line, message in self.problems]
+        super().__init__("\n".join(messages))
 
     @property
     def brief(self) -> str:
@@ -73,10 +52,13 @@ class Document:
         self.raw = raw
         self.text = _decode(path, raw)
         self.data = _parse(path, self.text)
+        self._require_known_format()
+
+    def _require_known_format(self) -> None:
         for key, value in self.data.items():
-            if key.lower() == "format" and re.fullmatch(r"\d{1,100}(\.\d+)?", str(value)) and float(value) > FORMAT:
+            if key.lower() == "format" and _is_later_format(value):
                 message = f"format {value} is too new for this sheetkeeper, which reads format {FORMAT}; upgrade it"
-                raise TooNew(path, [(self.line((key,)), message)])
+                raise TooNew(self.path, [(self.line((key,)), message)])
 
     @cached_property
     def _lines(self) -> dict[KeyPath, int]:
@@ -84,33 +66,52 @@ class Document:
 
     def line(self, path: KeyPath) -> int:
         """The line of a path or, if the file does not hold it, of the nearest table around it."""
-        return self._lines.get(path) or (self.line(path[:-1]) if path else 1)
+        while path and path not in self._lines:
+            path = path[:-1]
+        return self._lines.get(path, 1)
 
     def error(self, problems: Iterable[Problem]) -> FileError:
-        return FileError(self.path, [(self.line(problem.path), problem.message) for problem in problems])
+        with_lines = [(self.line(problem.path), problem.message) for problem in problems]
+        return FileError(self.path, with_lines)
 
     def edited(self, edits: Sequence[Edit]) -> tuple["Document", list[Edit]]:
         """This file after some edits, and the edits that would take it back."""
-        from sheetkeeper.store.toml.splice import spliced  # Most commands only read.
-
-        text, expected, inverses = self.text, applied(self.data, []), []
-        unsafe = Refusal(f"{self.path.name} is laid out in a way that this change would upset; make it in your editor")
         try:
-            for edit in edits:
-                landed = edit.apply(expected)
-                text, removed = spliced(text, landed)
-                inverse = landed.inverse()
-                inverses.append(inverse._replace(source=removed) if isinstance(inverse, Put) else inverse)
-            raw = text.encode("utf-8-sig" if self.raw.startswith(codecs.BOM_UTF8) else "utf-8")
-            if len(raw) > MAX_BYTES:
-                raise Refusal(f"this would take {self.path.name} past the limit of 2 MB")
-            document = Document(self.path, raw)
+            text, expected, inverses = self._splice(edits)
+            document = self._with_text(text)
         except (ValueError, AssertionError, FileError):
-            raise unsafe from None
+            raise self._layout_refusal() from None
         # The text is trusted only once a real parser finds in it just what the edits should give.
         if not same(_pruned(document.data), _pruned(expected)):
-            raise unsafe
-        return document, inverses[::-1]
+            raise self._layout_refusal()
+        return document, inverses
+
+    def _splice(self, edits: Sequence[Edit]) -> tuple[str, dict[str, Any], list[Edit]]:
+        """The text after the edits, the data that it should hold, and the edits that would take it back."""
+        from sheetkeeper.store.toml.splice import spliced  # Most commands only read.
+
+        text = self.text
+        expected = applied(self.data, [])  # A copy, for the edits to change.
+        inverses = []
+        for edit in edits:
+            landed = edit.apply(expected)
+            text, removed = spliced(text, landed)
+            inverse = landed.inverse()
+            if isinstance(inverse, Put):
+                inverse = inverse._replace(source=removed)
+            inverses.append(inverse)
+        inverses.reverse()
+        return text, expected, inverses
+
+    def _with_text(self, text: str) -> "Document":
+        encoding = "utf-8-sig" if self.raw.startswith(codecs.BOM_UTF8) else "utf-8"
+        raw = text.encode(encoding)
+        if len(raw) > MAX_BYTES:
+            raise Refusal(f"this would take {self.path.name} past the limit of 2 MB")
+        return Document(self.path, raw)
+
+    def _layout_refusal(self) -> Refusal:
+        return Refusal(f"{self.path.name} is laid out in a way that this change would upset; make it in your editor")
 
 
 def _decode(path: Path, raw: bytes) -> str:
@@ -126,43 +127,50 @@ def _decode(path: Path, raw: bytes) -> str:
 def _parse(path: Path, text: str) -> dict[str, Any]:
     try:
         data = tomli.loads(text)
-        _check_size(data, 0)
+        _check_size(data, depth=0)
     except tomli.TOMLDecodeError as error:
-        raise FileError(path, [_syntax_problem(text, error)]) from None
+        from sheetkeeper.store.toml.syntax_hints import syntax_problem  # Needed only after a mistake.
+
+        raise FileError(path, [syntax_problem(text, error)]) from None
     except RecursionError:
         raise FileError(path, [(1, f"tables and lists can nest {MAX_DEPTH} levels at most")]) from None
     except ValueError:
-        found = re.search(rf"[0-9a-fA-F_]{{{MAX_DIGITS * 3 // 4}}}", text)
-        line = text.count("\n", 0, found.start() if found else 0) + 1
+        line = _line_of_long_number(text)
         raise FileError(path, [(line, f"a number can have {MAX_DIGITS} digits at most")]) from None
     return data
 
 
-def _check_size(holder: dict[str, Any] | list[Any], depth: int) -> None:
+def _check_size(holder: dict[str, object] | list[object], depth: int) -> None:
+    """Refuse deep nesting and long numbers, with the errors that the parser raises at its own, higher limits."""
     if depth > MAX_DEPTH:
         raise RecursionError
-    for value in holder.values() if isinstance(holder, dict) else holder:
+    values = holder.values() if isinstance(holder, dict) else holder
+    for value in values:
         if isinstance(value, dict | list):
             _check_size(value, depth + 1)
         elif isinstance(value, int) and abs(value) >= TOO_BIG:
             raise ValueError
 
 
-def _syntax_problem(text: str, error: tomli.TOMLDecodeError) -> tuple[int, str]:
-    if "\0" in text:
-        return 1, "the file is not UTF-8 text; save it again with that encoding"
-    for quotes in ('"""', "'''"):
-        if text.count(quotes) % 2 and error.pos >= len(error.doc):
-            return text.count("\n", 0, text.rfind(quotes)) + 1, f"this text is never closed; end it with {quotes}"
-    line = text.split("\n")[error.lineno - 1][:2000]
-    causes = [cause for start, cause in _CAUSES_BY_MESSAGE.items() if error.msg.startswith(start)]
-    causes += [cause for pattern, cause in _CAUSES if re.search(pattern, line)]
-    return error.lineno, causes[0] if causes else f"this is not valid TOML: {error.msg[:1].lower()}{error.msg[1:]}"
+def _line_of_long_number(text: str) -> int:
+    number = re.search(_LONG_NUMBER, text)
+    if not number:
+        return 1
+    return text.count("\n", 0, number.start()) + 1
 
 
-def _pruned(value: Any) -> Any:
-    """Without empty tables and lists, which come and go with their last member."""
+def _is_later_format(value: object) -> bool:
+    written = str(value)
+    if not re.fullmatch(_FORMAT_NUMBER, written):
+        return False
+    return float(written) > FORMAT
+
+
+def _pruned(value: object) -> object:
+    """`value` without empty tables and lists, which come and go with their last member."""
     if isinstance(value, dict):
         members = {key: _pruned(inner) for key, inner in value.items()}
         return {key: inner for key, inner in members.items() if inner not in ({}, [])}
-    return [_pruned(inner) for inner in value] if isinstance(value, list) else value
+    if isinstance(value, list):
+        return [_pruned(inner) for inner in value]
+    return value

@@ -4,15 +4,19 @@ The text has been through a real parser already, so this only has to find bounda
 """
 
 import re
-from typing import NamedTuple
+from operator import attrgetter
+from typing import NamedTuple, TypeAlias
 
 import tomli
 
 from sheetkeeper.engine.edits import KeyPath
 
-GAP = re.compile(r"(?:[ \t\r\n]+|#[^\n]*)*+")
+Span: TypeAlias = tuple[int, int]  # A start and an end, as for a slice.
+
+_GAP = re.compile(r"(?:[ \t\r\n]+|#[^\n]*)*+")
 _ONE_LINE_STRING = r""""(?:[^"\\]++|\\.)*+"|'[^']*+'"""
-_KEY = re.compile(rf"[ \t]*([A-Za-z0-9_-]+|{_ONE_LINE_STRING})[ \t]*(\.?)")
+_KEY = re.compile(rf"[ \t]*(?P<key>[A-Za-z0-9_-]+|{_ONE_LINE_STRING})[ \t]*(?P<dot>\.?)")
+_AFTER_KEY = re.compile(r"=[ \t]*|\]\]?")
 _SCALAR = re.compile(
     r'"""(?:[^"\\]++|\\.|"(?!""))*+"{3,5}'
     r"|'''(?:[^']++|'(?!''))*+'{3,5}"
@@ -20,101 +24,150 @@ _SCALAR = re.compile(
     r"|[^\s,\]}#]+(?: [0-9][^\s,\]}#]*)?",  # A date and its time may have a space between them.
     re.DOTALL,
 )
-_AFTER_KEY = re.compile(r"=[ \t]*|\]\]?")
 
 
-class Place(NamedTuple):
-    """A `[header]`, a `key = value` pair, or an element of an array."""
+class Position(NamedTuple):
+    """Where a `[header]`, a `key = value` pair, or an element of an array stands."""
 
     path: KeyPath
     start: int
-    keys: tuple[tuple[int, int], ...]  # The span of each part of the key as written here.
-    value: int | None  # Where the value starts. A header has none.
+    key_spans: tuple[Span, ...]  # One for each part of the dotted key, as written here.
+    value_start: int | None  # A header has none.
     end: int
     owner: KeyPath  # The table or array that it is written in. A header owns itself.
     inline: bool  # Whether that is between braces or brackets.
 
+    @property
+    def is_header(self) -> bool:
+        return self.value_start is None
 
-def places_in(text: str) -> dict[KeyPath, Place]:
-    """In the order in which they start."""
-    return dict(sorted(_Scanner(text).scan().items(), key=lambda item: item[1].start))
+    @property
+    def span(self) -> Span:
+        return self.start, self.end
+
+    @property
+    def value_span(self) -> Span:
+        assert self.value_start is not None, "a header has no value"
+        return self.value_start, self.end
+
+
+def positions_in(text: str) -> dict[KeyPath, Position]:
+    """The position of each path, in the order in which they start."""
+    positions = sorted(_Scanner(text).scan(), key=attrgetter("start"))
+    return {position.path: position for position in positions}
 
 
 def lines_in(text: str) -> dict[KeyPath, int]:
     """The line of each path. A table with no header or braces of its own is where it is first named."""
     lines: dict[KeyPath, int] = {}
-    line, at = 1, 0
-    for path, place in places_in(text).items():
-        line, at = line + text.count("\n", at, place.start), place.start
+    line = 1
+    counted_to = 0
+    for path, position in positions_in(text).items():
+        line += text.count("\n", counted_to, position.start)
+        counted_to = position.start
         lines[path] = line
-        while (path := path[:-1]) and path not in lines:
-            lines[path] = line
+        parent = path[:-1]
+        while parent and parent not in lines:
+            lines[parent] = line
+            parent = parent[:-1]
     return lines
 
 
 def past_gap(text: str, at: int) -> int:
-    """Past any space, line ends and comments."""
-    return _match(GAP, text, at).end()
+    """Where the text goes on after any space, line ends and comments."""
+    return _match(_GAP, text, at).end()
 
 
 class _Scanner:
     def __init__(self, text: str) -> None:
         self._text = text
-        self._found: dict[KeyPath, Place] = {}
-        self._entries: dict[KeyPath, int] = {}  # How many `[[entries]]` each list has had so far.
+        self._found: list[Position] = []
+        self._entry_counts: dict[KeyPath, int] = {}  # How many `[[entries]]` each list has had so far.
 
-    def scan(self) -> dict[KeyPath, Place]:
+    def scan(self) -> list[Position]:
         table: KeyPath = ()
-        at = 0
-        while (at := past_gap(self._text, at)) < len(self._text):
-            place = self._header(at) if self._text[at] == "[" else self._pair(at, table, inline=False)
-            table, at = place.owner, place.end
+        at = past_gap(self._text, 0)
+        while at < len(self._text):
+            if self._text[at] == "[":
+                position = self._header(at)
+                table = position.path
+            else:
+                position = self._pair(at, table, inline=False)
+            at = past_gap(self._text, position.end)
         return self._found
 
-    def _header(self, start: int) -> Place:
+    def _header(self, start: int) -> Position:
         is_entry = self._text.startswith("[[", start)
-        names, spans, end = self._key(start + 1 + is_entry)
+        opener = "[[" if is_entry else "["
+        keys, key_spans, end = self._dotted_key(start + len(opener))
+        path = self._header_path(keys, is_entry=is_entry)
+        return self._note(Position(path, start, key_spans, None, end, path, inline=False))
+
+    def _header_path(self, keys: list[str], *, is_entry: bool) -> KeyPath:
+        """The path that a header names. Each list on the way stands for its latest entry."""
         path: KeyPath = ()
-        for depth, name in enumerate(names, start=1):
-            path = (*path, name)
-            if is_entry and depth == len(names):
-                self._entries[path] = self._entries.get(path, 0) + 1
-            if path in self._entries:
-                path = (*path, self._entries[path] - 1)
-        return self._note(Place(path, start, spans, None, end, path, inline=False))
+        for depth, key in enumerate(keys, start=1):
+            path = (*path, key)
+            if is_entry and depth == len(keys):
+                self._entry_counts[path] = self._entry_counts.get(path, 0) + 1
+            if path in self._entry_counts:
+                latest_index = self._entry_counts[path] - 1
+                path = (*path, latest_index)
+        return path
 
-    def _pair(self, start: int, owner: KeyPath, *, inline: bool) -> Place:
-        names, spans, value = self._key(start)
-        path = (*owner, *names)
-        return self._note(Place(path, start, spans, value, self._value(value, path), owner, inline))
+    def _pair(self, start: int, owner: KeyPath, *, inline: bool) -> Position:
+        keys, key_spans, value_start = self._dotted_key(start)
+        path = (*owner, *keys)
+        end = self._value(value_start, path)
+        return self._note(Position(path, start, key_spans, value_start, end, owner, inline))
 
-    def _key(self, at: int) -> tuple[list[str], tuple[tuple[int, int], ...], int]:
-        parts = [_match(_KEY, self._text, at)]
-        while parts[-1][2]:
-            parts.append(_match(_KEY, self._text, parts[-1].end()))
-        names = [tomli.loads(f"k={part[1]}")["k"] if part[1][0] in "\"'" else part[1] for part in parts]
-        return names, tuple(part.span(1) for part in parts), _match(_AFTER_KEY, self._text, parts[-1].end()).end()
+    def _element(self, start: int, array: KeyPath, index: int) -> Position:
+        path = (*array, index)
+        end = self._value(start, path)
+        return self._note(Position(path, start, (), start, end, array, inline=True))
 
-    def _value(self, at: int, path: KeyPath) -> int:
-        """Where the value that starts at `at` ends."""
-        opener = self._text[at]
+    def _dotted_key(self, at: int) -> tuple[list[str], tuple[Span, ...], int]:
+        """The keys between the dots, their spans, and where the text goes on after the `=` or `]`."""
+        keys = []
+        spans = []
+        while True:
+            part = _match(_KEY, self._text, at)
+            keys.append(_unquoted(part["key"]))
+            spans.append(part.span("key"))
+            at = part.end()
+            if not part["dot"]:
+                break
+        end = _match(_AFTER_KEY, self._text, at).end()
+        return keys, tuple(spans), end
+
+    def _value(self, start: int, path: KeyPath) -> int:
+        """Scan a value with all that it holds, and return where it ends."""
+        opener = self._text[start]
         if opener not in "[{":
-            return _match(_SCALAR, self._text, at).end()
-        index, at = 0, at + 1
-        while self._text[at := past_gap(self._text, at)] not in "]}":
+            return _match(_SCALAR, self._text, start).end()
+        index = 0
+        at = past_gap(self._text, start + 1)
+        while self._text[at] not in "]}":
             if self._text[at] == ",":
                 at += 1
             elif opener == "{":
                 at = self._pair(at, path, inline=True).end
             else:
-                element = (*path, index)
-                at = self._note(Place(element, at, (), at, self._value(at, element), path, inline=True)).end
+                at = self._element(at, path, index).end
                 index += 1
+            at = past_gap(self._text, at)
         return at + 1
 
-    def _note(self, place: Place) -> Place:
-        self._found[place.path] = place
-        return place
+    def _note(self, position: Position) -> Position:
+        self._found.append(position)
+        return position
+
+
+def _unquoted(key: str) -> str:
+    if key[0] not in "\"'":
+        return key
+    unquoted: str = tomli.loads(f"k={key}")["k"]
+    return unquoted
 
 
 def _match(pattern: re.Pattern[str], text: str, at: int) -> re.Match[str]:

@@ -7,29 +7,36 @@ from typing import Any
 import tomli
 import tomli_w
 
-_CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f]")
+from sheetkeeper.engine.edits import keys_in
+
+_BASIC_BLOCK = '"""'
+_LITERAL_BLOCK = "'''"
+_CONTROL_CHARACTER = re.compile(r"[\x00-\x08\x0b-\x1f\x7f]")
 
 
 def spell_key(steps: Iterable[str | int]) -> str:
-    keys = [step for step in steps if isinstance(step, str)]
-    return ".".join(tomli_w.dumps({key: 0}).removesuffix(" = 0\n") for key in keys)
+    """A path as a dotted key, which leaves out its indexes."""
+    return ".".join(map(_spell_one_key, keys_in(steps)))
 
 
-def spell(value: Any, like: str = "") -> str:
-    """`like` is the text that the value replaces: a block stays a block, and single quotes stay where they can."""
+def spell_pair(key: Iterable[str | int], value: object) -> str:
+    return f"{spell_key(key)} = {spell(value)}"
+
+
+def spell(value: object, like: str = "") -> str:
+    """A value as TOML.
+
+    `like` is the text that the value replaces: a block stays a block, and single quotes stay where they can.
+    """
     if isinstance(value, dict):
-        return f"{{ {', '.join(f'{spell_key([key])} = {spell(inner)}' for key, inner in value.items())} }}"
+        pairs = ", ".join(spell_pair([key], inner) for key, inner in value.items())
+        return f"{{ {pairs} }}"
     if isinstance(value, list):
-        return f"[{', '.join(map(spell, value))}]"
+        elements = ", ".join(map(spell, value))
+        return f"[{elements}]"
     if isinstance(value, str):
-        literal = like.startswith("'") and not _CONTROL.search(value)
-        was_block = like[:3] in ('"""', "'''")
-        if was_block or "\n" in value:
-            opening = "" if was_block and like[3] not in "\r\n" and not value.startswith("\n") else "\n"
-            return f"'''{opening}{value}'''" if literal and "'''" not in value else f'"""{opening}{_block(value)}"""'
-        if literal and "'" not in value:
-            return f"'{value}'"
-    return tomli_w.dumps({"v": value}).removeprefix("v = ").removesuffix("\n")
+        return _spell_string(value, like)
+    return _spell_plainly(value)
 
 
 def read_value(text: str) -> Any:
@@ -38,10 +45,58 @@ def read_value(text: str) -> Any:
         data = tomli.loads(f"v = {text}")
     except (ValueError, RecursionError):
         return text
-    return data["v"] if len(data) == 1 and "#" not in text else text
+    if len(data) > 1 or "#" in text:  # The parser may have taken some of the text for another key or a comment.
+        return text
+    return data["v"]
 
 
-def _block(text: str) -> str:
-    """Unlike tomli-w, this leaves the quotes of dialogue bare, as a writer would."""
-    escaped = text.replace("\\", "\\\\").replace('"""', '""\\"')
-    return _CONTROL.sub(lambda found: f"\\u{ord(found[0]):04x}", escaped)
+def _spell_string(text: str, like: str) -> str:
+    if _is_block(like) or "\n" in text:
+        return _spell_block(text, like)
+    if _stays_literal(text, like) and "'" not in text:
+        return f"'{text}'"
+    return _spell_plainly(text)
+
+
+def _spell_block(text: str, like: str) -> str:
+    # TOML drops a line end right after the opening quotes, so a text that starts with one needs another.
+    if not _starts_beside_quotes(like) or text.startswith("\n"):
+        text = f"\n{text}"
+    if _stays_literal(text, like) and _LITERAL_BLOCK not in text:
+        return _LITERAL_BLOCK + text + _LITERAL_BLOCK
+    return _BASIC_BLOCK + _escaped_for_block(text) + _BASIC_BLOCK
+
+
+def _is_block(spelled: str) -> bool:
+    return spelled.startswith((_BASIC_BLOCK, _LITERAL_BLOCK))
+
+
+def _starts_beside_quotes(spelled: str) -> bool:
+    """Whether this is a block whose text starts on the line of its opening quotes."""
+    return _is_block(spelled) and spelled[len(_BASIC_BLOCK)] not in "\r\n"
+
+
+def _stays_literal(text: str, like: str) -> bool:
+    """Whether `like` is in single quotes, and `text` has no character that needs an escape."""
+    return like.startswith("'") and not _CONTROL_CHARACTER.search(text)
+
+
+def _escaped_for_block(text: str) -> str:
+    """`text` with the escapes that a block needs. Unlike tomli-w, this leaves the quotes of dialogue bare."""
+    escaped = text.replace("\\", "\\\\")
+    escaped = escaped.replace(_BASIC_BLOCK, '""\\"')
+    return _CONTROL_CHARACTER.sub(_unicode_escape, escaped)
+
+
+def _unicode_escape(character: re.Match[str]) -> str:
+    return f"\\u{ord(character[0]):04x}"
+
+
+def _spell_one_key(key: str) -> str:
+    line = tomli_w.dumps({key: 0})
+    return line.removesuffix(" = 0\n")
+
+
+def _spell_plainly(value: object) -> str:
+    line = tomli_w.dumps({"v": value})
+    return line.removeprefix("v = ").removesuffix("\n")
