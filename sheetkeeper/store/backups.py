@@ -7,10 +7,16 @@ from typing import NamedTuple
 
 from sheetkeeper.store.folders import toml_names
 
+MINUTE = 60
+HOUR = 60 * MINUTE
+DAY = 24 * HOUR
+WEEK = 7 * DAY
+
 KEEP_NEWEST = 20
-HOUR, DAY, WEEK = 3600, 24 * 3600, 7 * 24 * 3600
-# Up to each age, the first and the last version of each such period are kept.
-PERIODS = [(HOUR, 600), (2 * DAY, HOUR), (60 * DAY, DAY), (float("inf"), WEEK)]
+
+# A backup is named by its stamp: the time at which it was kept, in microseconds.
+_STAMPS_PER_SECOND = 1_000_000
+_SUFFIX = ".toml"
 
 
 class Backup(NamedTuple):
@@ -18,10 +24,13 @@ class Backup(NamedTuple):
 
     @property
     def time(self) -> float:
-        return int(self.path.stem) / 1e6
+        """When it was kept, in seconds since the epoch."""
+        return int(self.path.stem) / _STAMPS_PER_SECOND
 
 
 class Backups:
+    """One campaign's backups, in a folder for each file."""
+
     def __init__(self, state: Path) -> None:
         self._root = state / "backups"
 
@@ -29,45 +38,87 @@ class Backups:
         return toml_names(self._root)
 
     def of(self, file_name: str) -> list[Backup]:
-        """Newest first."""
+        """A file's backups, newest first."""
         folder = self._root / file_name
-        return [Backup(folder / f"{stamp}.toml") for stamp in reversed(_stamps(folder))]
+        return [Backup(_path_of(folder, stamp)) for stamp in reversed(_stamps_in(folder))]
 
     def rename(self, old: str, new: str) -> None:
-        """The caller holds the campaign's lock."""
+        """Move a file's backups to its new name. The caller holds the campaign's lock."""
+        new_folder = self._root / new
         for backup in self.of(old):
-            (self._root / new).mkdir(exist_ok=True)
-            backup.path.replace(self._root / new / backup.path.name)
+            new_folder.mkdir(exist_ok=True)
+            backup.path.replace(new_folder / backup.path.name)
         shutil.rmtree(self._root / old, ignore_errors=True)
 
     def keep(self, file_name: str, content: bytes, now: float | None = None) -> None:
-        """The caller holds the campaign's lock."""
+        """Keep a version of a file, unless it is blank or the newest already. The caller holds the campaign's lock."""
         folder = self._root / file_name
-        stamps = _stamps(folder)
-        if not content.strip() or (stamps and (folder / f"{stamps[-1]}.toml").read_bytes() == content):
+        stamps = _stamps_in(folder)
+        if not content.strip():
             return
-        stamp = max(int((time.time() if now is None else now) * 1e6), stamps[-1] + 1 if stamps else 0)
-        folder.mkdir(parents=True, exist_ok=True)
-        partial = folder / "partial"
-        try:
-            partial.write_bytes(content)
-        except OSError as error:
-            raise OSError(
-                error.errno, f"no backup could be kept, so it is not changed: {error.strerror}", file_name
-            ) from None
-        partial.replace(folder / f"{stamp}.toml")
-        for old in _surplus([*stamps, stamp]):
-            (folder / f"{old}.toml").unlink()
+        if stamps and _path_of(folder, stamps[-1]).read_bytes() == content:
+            return
+        new_stamp = _next_stamp(stamps, now)
+        _write(_path_of(folder, new_stamp), content, file_name)
+        for stamp in _surplus([*stamps, new_stamp]):
+            _path_of(folder, stamp).unlink()
 
 
-def _stamps(folder: Path) -> list[int]:
-    return sorted(int(name[:-5]) for name in toml_names(folder) if name[:-5].isdecimal())
+def _path_of(folder: Path, stamp: int) -> Path:
+    return folder / f"{stamp}{_SUFFIX}"
+
+
+def _stamps_in(folder: Path) -> list[int]:
+    """The stamps of the backups in a folder, oldest first."""
+    stems = [name[: -len(_SUFFIX)] for name in toml_names(folder)]
+    return sorted(int(stem) for stem in stems if stem.isdecimal())
+
+
+def _next_stamp(stamps: list[int], now: float | None) -> int:
+    """The stamp for `now`, but later than all the others even if the clock was set back."""
+    if now is None:
+        now = time.time()
+    earliest = stamps[-1] + 1 if stamps else 0
+    return max(int(now * _STAMPS_PER_SECOND), earliest)
+
+
+def _write(path: Path, content: bytes, file_name: str) -> None:
+    """Write a backup of `file_name`. It gets its own name only once it is whole."""
+    folder = path.parent
+    folder.mkdir(parents=True, exist_ok=True)
+    partial = folder / "partial"
+    try:
+        partial.write_bytes(content)
+    except OSError as error:
+        message = f"no backup could be kept, so it is not changed: {error.strerror}"
+        raise OSError(error.errno, message, file_name) from None
+    partial.replace(path)
 
 
 def _surplus(stamps: list[int]) -> list[int]:
-    """Thin out by time, not by count, so that a burst of edits cannot push out last week's version."""
-    periods: dict[tuple[int, int], list[int]] = {}
+    """The older stamps that are neither the first nor the last of their period.
+
+    Thinning out goes by time, not by count, so that a burst of edits cannot push out last week's version.
+    """
+    newest = stamps[-1]
+    by_period: dict[tuple[int, int], list[int]] = {}
     for stamp in stamps[:-KEEP_NEWEST]:
-        length = next(length for age, length in PERIODS if (stamps[-1] - stamp) / 1e6 <= age)
-        periods.setdefault((length, stamp // 10**6 // length), []).append(stamp)
-    return [stamp for period in periods.values() for stamp in period[1:-1]]
+        age = (newest - stamp) / _STAMPS_PER_SECOND
+        length = _period_length(age)
+        number = stamp // _STAMPS_PER_SECOND // length
+        by_period.setdefault((length, number), []).append(stamp)
+    surplus = []
+    for period in by_period.values():
+        surplus += period[1:-1]
+    return surplus
+
+
+def _period_length(age: float) -> int:
+    """The length of the periods into which backups of this age are grouped, both in seconds."""
+    if age <= HOUR:
+        return 10 * MINUTE
+    if age <= 2 * DAY:
+        return HOUR
+    if age <= 60 * DAY:
+        return DAY
+    return WEEK

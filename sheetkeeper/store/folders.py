@@ -3,7 +3,6 @@
 import os
 import re
 import zlib
-from contextlib import suppress
 from pathlib import Path
 
 from sheetkeeper.errors import Refusal
@@ -15,52 +14,84 @@ ENCOUNTER = "encounter.toml"
 LOG = "rolls.jsonl"
 SYSTEMS = "systems"
 
-# A `system` key ahead of the first table. It is looked for in the text so that a broken sheet counts too.
-_SYSTEM_KEY = re.compile(rb"""(?im)^(?:\xef\xbb\xbf)?[ \t]*(?:(["']?system["']?[ \t]*=)|\[[\w ."'\[\]-]+\]\s*$)""")
+_MAX_NAME_LENGTH = 40
+_SYSTEM_KEY_OR_HEADER = re.compile(
+    rb"^(?:\xef\xbb\xbf)?[ \t]*"  # A byte order mark, and an indent.
+    rb"""(?:(?P<system_key>["']?system["']?[ \t]*=)"""
+    rb"""|\[[\w ."'\[\]-]+\]\s*$)""",
+    re.IGNORECASE | re.MULTILINE,
+)
 
 
 def find_folder(given: str | None) -> Path:
-    if chosen := given or os.environ.get("SHEETKEEPER_DIR"):
-        folder = Path(os.path.expanduser(chosen))  # noqa: PTH111  Path's own fails on a name like ~draft.
-        if folder.is_file():
-            raise Refusal(f"{folder} is a file, not a campaign folder")
-        return folder
+    """The campaign's folder: the one that was named, or else one nearby, or else the user's data folder."""
+    chosen = given or os.environ.get("SHEETKEEPER_DIR")
+    if chosen:
+        return _chosen_folder(chosen)
     for folder in (Path(), Path("sheets")):
-        if is_campaign(folder):
+        if _is_campaign(folder):
             return folder
     import platformdirs  # Slow to import, and most rolls never need it.
 
     return platformdirs.user_data_path(APP, appauthor=False)
 
 
-def is_campaign(folder: Path) -> bool:
-    with suppress(OSError):
-        if any((folder / name).is_file() for name in (CAMPAIGN, ENCOUNTER, LOG)) or toml_names(folder / SYSTEMS):
+def _chosen_folder(chosen: str) -> Path:
+    folder = Path(os.path.expanduser(chosen))  # noqa: PTH111  Path's own fails on a name like ~draft.
+    if folder.is_file():
+        raise Refusal(f"{folder} is a file, not a campaign folder")
+    return folder
+
+
+def _is_campaign(folder: Path) -> bool:
+    if _has_campaign_files(folder):
+        return True
+    return any(_is_sheet(folder / name) for name in toml_names(folder))
+
+
+def _has_campaign_files(folder: Path) -> bool:
+    try:
+        if any((folder / name).is_file() for name in (CAMPAIGN, ENCOUNTER, LOG)):
             return True
-    for name in toml_names(folder):
-        with suppress(OSError):
-            if (found := _SYSTEM_KEY.search(read_bytes(folder / name) or b"")) and found[1]:
-                return True
-    return False
+        return bool(toml_names(folder / SYSTEMS))
+    except OSError:
+        return False
+
+
+def _is_sheet(path: Path) -> bool:
+    """Whether a file has a `system` key ahead of its first table. It is not parsed, so a broken sheet counts too."""
+    try:
+        content = read_bytes(path) or b""
+    except OSError:
+        return False
+    first = _SYSTEM_KEY_OR_HEADER.search(content)
+    return first is not None and first["system_key"] is not None
 
 
 def toml_names(folder: Path) -> list[str]:
-    """Hidden files are left out: they are editors' and file managers' own."""
+    """The sorted names of a folder's TOML files. Hidden ones are left out: they belong to other programs."""
     try:
         names = os.listdir(folder)  # noqa: PTH208  A Path for each of hundreds of sheets would be slow.
     except (FileNotFoundError, NotADirectoryError):
         return []
-    return sorted(name for name in names if name.lower().endswith(".toml") and not name.startswith("."))
+    visible = [name for name in names if not name.startswith(".")]
+    return sorted([name for name in visible if name.lower().endswith(".toml")])
 
 
 def state_folder(campaign: Path) -> Path:
     """Where a campaign's lock, backups and drafts are kept, so that its own folder can be shared."""
     import platformdirs
 
-    real = os.path.realpath(campaign)
-    tag = os.fsencode(os.path.normcase(real))
-    name = f"{Path(real).name[:40]}-{zlib.crc32(tag):08x}{zlib.adler32(tag):08x}"
-    return platformdirs.user_state_path(APP, appauthor=False) / name
+    real_path = os.path.realpath(campaign)
+    name = Path(real_path).name[:_MAX_NAME_LENGTH]
+    all_state = platformdirs.user_state_path(APP, appauthor=False)
+    return all_state / f"{name}-{_checksum(real_path)}"
+
+
+def _checksum(real_path: str) -> str:
+    """Sixteen hexadecimal digits that tell apart two folders of the same name."""
+    encoded = os.fsencode(os.path.normcase(real_path))
+    return f"{zlib.crc32(encoded):08x}{zlib.adler32(encoded):08x}"
 
 
 def config_folder() -> Path:

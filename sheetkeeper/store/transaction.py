@@ -20,6 +20,11 @@ class FileChange(NamedTuple):
     inverse: Sequence[Edit] | None  # None if the file was written or removed as a whole.
 
 
+class _Staged(NamedTuple):
+    temporary: Path
+    target: Path  # The real file that it is to replace.
+
+
 class Saving:
     """Collects changes under the folder's lock. Nothing is written until its `with` block ends without an error."""
 
@@ -30,6 +35,7 @@ class Saving:
         self._locks = locks
         self._locked: set[str] = set()
         self._edited: dict[Path, Document] = {}
+        self._staged: dict[Path, _Staged] = {}
         self._lock(campaign.folder)
 
     def edit(self, path: Path, edits: Sequence[Edit]) -> Document:
@@ -39,8 +45,14 @@ class Saving:
         if not edits:
             return old
         new, inverse = old.edited(edits)
-        earlier = self.changes.get(path) or FileChange(old.raw if old.raw or path.exists() else None, None, [])
-        self.changes[path] = FileChange(earlier.before, new.raw, [*inverse, *(earlier.inverse or [])])
+        if earlier := self.changes.get(path):
+            before = earlier.before
+            inverse += earlier.inverse or []
+        elif old.raw or path.exists():
+            before = old.raw
+        else:
+            before = None
+        self.changes[path] = FileChange(before, new.raw, inverse)
         self._edited[path] = new
         return new
 
@@ -52,51 +64,76 @@ class Saving:
         self.changes[path] = FileChange(before, after, inverse)
 
     def claim(self, path: Path) -> None:
-        """A linked sheet can be reached through its real folder as well, so that one's lock is needed too."""
+        """Lock the real folder of a linked sheet too, since the sheet can be reached through that one as well."""
         if path.is_symlink():
-            self._lock(Path(os.path.realpath(path)).parent)
+            target = Path(os.path.realpath(path))
+            self._lock(target.parent)
 
     def _lock(self, folder: Path) -> None:
-        if (real := os.path.realpath(folder)) not in self._locked:
-            self._locks.enter_context(files.locked(state_folder(folder) / "lock"))
-            self._locked.add(real)
-            files.sweep(folder)
+        real_path = os.path.realpath(folder)
+        if real_path in self._locked:
+            return
+        lock_file = state_folder(folder) / "lock"
+        self._locks.enter_context(files.locked(lock_file))
+        self._locked.add(real_path)
+        files.sweep(folder)
 
     def commit(self) -> None:
+        """Write the log entries, and the files that really change."""
         self.changes = {path: change for path, change in self.changes.items() if change.before != change.after}
-        staged: dict[Path, tuple[Path, Path]] = {}
         try:
-            for path, change in self.changes.items():
-                target = files.write_target(path)
-                files.require_writable(path.parent if change.after is None else target.parent)
-                if change.before:
-                    self._campaign.backups.keep(path.name, change.before)
-                if change.after is not None:
-                    staged[path] = files.stage(target, change.after), target
+            self._back_up_and_stage()
             # An editor takes no lock, so look once more, as late as can be.
-            if any(files.read_bytes(path) != change.before for path, change in self.changes.items()):
-                raise Conflict(())
+            self._require_unchanged()
             # The log goes first: a kill must never leave a point paid without its roll.
             self._campaign.log.append(self.entries)
-            for path in self.changes:
-                if path in staged:
-                    files.replace(*staged[path])
-                    del staged[path]
-                else:
-                    path.unlink()
+            self._replace_files()
         finally:
-            for temporary, _ in staged.values():
-                temporary.unlink(missing_ok=True)
-        for path, change in self.changes.items():
-            # The new version is kept as well, in case an editor saves a stale buffer over it.
-            with suppress(OSError):
-                self._campaign.backups.keep(path.name, change.after or b"")
+            self._discard_staged()
+        self._back_up_new_versions()
         for document in self._edited.values():
             self._campaign.remember(document)
+
+    def _back_up_and_stage(self) -> None:
+        for path, change in self.changes.items():
+            target = files.write_target(path)
+            # Removing a link changes its own folder, and writing through it changes the target's.
+            folder = path.parent if change.after is None else target.parent
+            files.require_writable(folder)
+            if change.before:
+                self._campaign.backups.keep(path.name, change.before)
+            if change.after is not None:
+                temporary = files.stage(target, change.after)
+                self._staged[path] = _Staged(temporary, target)
+
+    def _require_unchanged(self) -> None:
+        for path, change in self.changes.items():
+            if files.read_bytes(path) != change.before:
+                raise Conflict(())
+
+    def _replace_files(self) -> None:
+        for path in self.changes:
+            if staged := self._staged.get(path):
+                files.replace(staged.temporary, staged.target)
+                del self._staged[path]
+            else:
+                path.unlink()
+
+    def _discard_staged(self) -> None:
+        for staged in self._staged.values():
+            staged.temporary.unlink(missing_ok=True)
+        self._staged.clear()
+
+    def _back_up_new_versions(self) -> None:
+        """Keep the new versions as well, in case an editor saves a stale buffer over one."""
+        for path, change in self.changes.items():
+            with suppress(OSError):
+                self._campaign.backups.keep(path.name, change.after or b"")
 
 
 @contextmanager
 def saving(campaign: Campaign) -> Iterator[Saving]:
+    """Lock the campaign, and commit what the block collects if it ends without an error."""
     with ExitStack() as locks:
         pending = Saving(campaign, locks)
         yield pending
