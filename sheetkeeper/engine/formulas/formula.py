@@ -7,36 +7,66 @@ growing texts, so a system file from a stranger can do nothing but small sums.
 import ast
 import re
 from collections import Counter
-from collections.abc import Callable, Mapping
+from collections.abc import Iterable, Mapping
 from fractions import Fraction
 from functools import partial
-from typing import TypeAlias
+from typing import NamedTuple, TypeAlias
 
+from sheetkeeper.engine.formulas import evaluators
+from sheetkeeper.engine.formulas.evaluators import Evaluator
 from sheetkeeper.engine.formulas.operations import (
     ARITHMETIC,
     COMPARISONS,
     FUNCTIONS,
     OVER_LISTS,
+    Function,
     Lookup,
     bounded,
     look_up,
-    single,
-    spread,
 )
 from sheetkeeper.engine.formulas.syntax import MAX_DEPTH, MAX_LENGTH, chain, dotted, parse
-from sheetkeeper.engine.formulas.values import FormulaError, Number, Scope, Value, as_number, as_text, layered, worth
+from sheetkeeper.engine.formulas.values import (
+    TOO_BIG,
+    FormulaError,
+    Number,
+    Scope,
+    Value,
+    as_number,
+    as_text,
+    layered,
+    worth,
+)
 from sheetkeeper.words import suggestion
 
 MAX_TEXT = 10_000
-CALL_STEPS = 10  # For a function or `in`, which may go through many values.
+CALL_COST = 10  # For a function or `in`, which may go through many values.
+NO_LIST = ""  # Stands for a list's name where a part of a formula is not worked out for each entry of one.
 
-Compiled: TypeAlias = Callable[[Scope], Value]
+_TOO_BIG_FLOAT = float(TOO_BIG * 10)
+_BRACES = re.compile(r"(\{\{|\}\}|\{[^{}]*\}|[{}])")  # A doubled brace, a formula in braces, or a lone brace.
+
 Lookups: TypeAlias = Mapping[str, Lookup]
+
+
+class UsedName(NamedTuple):
+    """A name that a formula uses."""
+
+    name: str
+    within: str  # The list whose entries are looked in first, or NO_LIST.
+
+
+class ComparedText(NamedTuple):
+    """A text in quotes that a formula compares a name with."""
+
+    name: str
+    within: str  # As in `UsedName`.
+    text: str
 
 
 class UnknownFunction(FormulaError):
     def __init__(self, name: str, lookups: Lookups) -> None:
-        super().__init__(f"unknown function {name}{suggestion(name, [*FUNCTIONS, *OVER_LISTS, *lookups])}")
+        known = [*FUNCTIONS, *OVER_LISTS, *lookups]
+        super().__init__(f"unknown function {name}{suggestion(name, known)}")
         self.name = name
 
 
@@ -45,19 +75,18 @@ class Formula:
 
     def __init__(self, source: str, lookups: Lookups | None = None) -> None:
         self._lookups = lookups or {}
-        self._list = ""
-        # Each name that it uses, with the list whose entries are looked in first, or "".
-        self.names: set[tuple[str, str]] = set()
-        # The same, with each text in quotes that the name is compared with.
-        self.compared: set[tuple[str, str, str]] = set()
+        self._within = NO_LIST  # The list that the part being compiled is worked out over.
+        self.names: set[UsedName] = set()
+        self.compared: set[ComparedText] = set()
         self.calls: set[str] = set()
-        # The work that it takes: once under "", and for each entry under the name of a list.
+        # Its cost: once under NO_LIST, and for each entry under the name of a list.
         self.steps: Counter[str] = Counter()
-        self.value = self._compile(parse(source), 0)
+        self.value = self._compile(parse(source), depth=0)
 
     @property
     def lists(self) -> set[str]:
-        return self.steps.keys() - {""}
+        """The lists whose entries it goes through."""
+        return self.steps.keys() - {NO_LIST}
 
     def number(self, scope: Scope) -> Number:
         return as_number(self.value(scope))
@@ -65,86 +94,147 @@ class Formula:
     def holds(self, scope: Scope) -> bool:
         return bool(worth(self.value(scope)))
 
-    def _compile(self, node: ast.expr, depth: int) -> Compiled:
+    def _compile(self, node: ast.expr, depth: int) -> Evaluator:
+        """The evaluator of a node that stands `depth` levels down. What it uses and costs is noted on the way."""
         if depth > MAX_DEPTH:
             raise FormulaError(f"a formula can nest {MAX_DEPTH} levels at most")
-        self.steps[self._list] += CALL_STEPS if _goes_through_values(node) else 1
-
-        def inner(*nodes: ast.expr) -> list[Compiled]:
-            return [self._compile(each, depth + 1) for each in nodes]
+        self.steps[self._within] += _cost_of(node)
+        deeper = depth + 1
 
         match node:
             case ast.Constant(value=str() | int() | float() as literal):
-                constant = _constant(literal)
-                return lambda scope: constant
+                return evaluators.constant(_literal_value(literal))
             case ast.Name(id="true" | "false" as word):
-                return lambda scope: word == "true"
+                return evaluators.constant(word == "true")
             case ast.Name() | ast.Attribute():
-                name = dotted(node)
-                self.names.add((name, self._list))
-                return lambda scope: scope(name)
+                return self._variable(node)
             case ast.UnaryOp(op=ast.Not()):
-                (operand,) = inner(node.operand)
-                return lambda scope: not worth(operand(scope))
-            case ast.UnaryOp(op=ast.USub() | ast.UAdd()):
-                (operand,), sign = inner(node.operand), -1 if isinstance(node.op, ast.USub) else 1
-                return lambda scope: sign * as_number(operand(scope))
+                return evaluators.negation(self._compile(node.operand, deeper))
+            case ast.UnaryOp(op=ast.USub()):
+                return evaluators.signed(-1, self._compile(node.operand, deeper))
+            case ast.UnaryOp(op=ast.UAdd()):
+                return evaluators.signed(1, self._compile(node.operand, deeper))
             case ast.BinOp():
-                operators, terms = chain(node)
-                if not ARITHMETIC.keys() >= set(operators):
-                    raise FormulaError("a formula has no powers or bit operators; use + - * / // %, and, or")
-                self.steps[self._list] += len(operators) - 1
-                return _arithmetic([ARITHMETIC[each] for each in operators], inner(*terms))
-            case ast.BoolOp():
-                return _logic(isinstance(node.op, ast.Or), inner(*node.values))
+                return self._arithmetic(node, deeper)
+            case ast.BoolOp(op=ast.Or()):
+                return evaluators.either(self._compile_each(node.values, deeper))
+            case ast.BoolOp(op=ast.And()):
+                return evaluators.both(self._compile_each(node.values, deeper))
             case ast.Compare() if all(type(op) in COMPARISONS for op in node.ops):
-                self._note_texts(node.left, node.comparators[0])
-                return _comparison([COMPARISONS[type(op)] for op in node.ops], inner(node.left, *node.comparators))
+                return self._comparison(node, deeper)
             case ast.IfExp():
-                test, yes, no = inner(node.test, node.body, node.orelse)
-                return lambda scope: yes(scope) if worth(test(scope)) else no(scope)
-            case ast.Tuple(elts=elements) | ast.List(elts=elements) if elements:
-                members = inner(*elements)
-                return lambda scope: tuple(single(member(scope)) for member in members)
+                test, if_true, if_false = self._compile_each([node.test, node.body, node.orelse], deeper)
+                return evaluators.conditional(test, if_true, if_false)
+            case ast.Tuple() | ast.List() if node.elts:
+                return evaluators.group(self._compile_each(node.elts, deeper))
             case ast.Call(func=ast.Name(id=function), keywords=[]) if function in OVER_LISTS:
-                return self._over_list(function, node.args, depth)
+                return self._over_list(function, node.args, deeper)
             case ast.Call(func=ast.Name(), keywords=[]):
-                return self._call(dotted(node.func), inner(*node.args))
+                return self._call(node, deeper)
         raise FormulaError("a formula can hold only numbers, names, + - * / // %, comparisons, if and functions")
 
-    def _note_texts(self, left: ast.expr, right: ast.expr) -> None:
-        for other in right.elts if isinstance(right, ast.Tuple | ast.List) else [right]:
-            match left, other:
-                case ast.Name() | ast.Attribute(), ast.Constant(value=str(text)):
-                    self.compared.add((dotted(left), self._list, text))
+    def _compile_each(self, nodes: Iterable[ast.expr], depth: int) -> list[Evaluator]:
+        return [self._compile(node, depth) for node in nodes]
 
-    def _call(self, name: str, arguments: list[Compiled]) -> Compiled:
-        function: Callable[..., Value]
+    def _variable(self, node: ast.expr) -> Evaluator:
+        name = dotted(node)
+        self.names.add(UsedName(name, self._within))
+        return evaluators.variable(name)
+
+    def _arithmetic(self, node: ast.BinOp, depth: int) -> Evaluator:
+        symbols, terms = chain(node)
+        operators = []
+        for symbol in symbols:
+            if symbol not in ARITHMETIC:
+                raise FormulaError("a formula has no powers or bit operators; use + - * / // %, and, or")
+            operators.append(ARITHMETIC[symbol])
+        self.steps[self._within] += len(operators) - 1  # The node itself has paid for one.
+        return evaluators.arithmetic(operators, self._compile_each(terms, depth))
+
+    def _comparison(self, node: ast.Compare, depth: int) -> Evaluator:
+        self._note_compared_texts(node.left, node.comparators[0])
+        tests = [COMPARISONS[type(op)] for op in node.ops]
+        terms = self._compile_each([node.left, *node.comparators], depth)
+        return evaluators.comparison(tests, terms)
+
+    def _note_compared_texts(self, left: ast.expr, right: ast.expr) -> None:
+        if not isinstance(left, ast.Name | ast.Attribute):
+            return
+        others = right.elts if isinstance(right, ast.Tuple | ast.List) else [right]
+        for other in others:
+            if isinstance(other, ast.Constant) and isinstance(other.value, str):
+                self.compared.add(ComparedText(dotted(left), self._within, other.value))
+
+    def _call(self, node: ast.Call, depth: int) -> Evaluator:
+        name = dotted(node.func)
+        arguments = self._compile_each(node.args, depth)
         self.calls.add(name)
+        function = self._function(name)
+        _require_arity(name, function.arity, len(arguments))
+        return evaluators.call(function, arguments)
+
+    def _function(self, name: str) -> Function:
         if name in self._lookups:
-            count, function = 1, partial(look_up, self._lookups[name])
-        elif name in FUNCTIONS:
-            count, function = FUNCTIONS[name]
-        else:
-            raise UnknownFunction(name, self._lookups)
-        if not arguments or count not in (0, len(arguments)):
-            raise FormulaError(f"{name}() takes {count or 'at least 1'} value{'s' * (count > 1)}")
+            return Function(partial(look_up, self._lookups[name]), arity=1)
+        if name in FUNCTIONS:
+            return FUNCTIONS[name]
+        raise UnknownFunction(name, self._lookups)
 
-        def call(scope: Scope) -> Value:
-            values = [argument(scope) for argument in arguments]
-            return function(*map(as_number, values if count else spread(values)))
-
-        return call
-
-    def _over_list(self, function: str, arguments: list[ast.expr], depth: int) -> Compiled:
-        if self._list:
+    def _over_list(self, function: str, arguments: list[ast.expr], depth: int) -> Evaluator:
+        if self._within != NO_LIST:
             raise FormulaError(f"{function}() cannot stand inside another function over a list; name it under [let]")
-        if len(arguments) not in (1, 2) or (len(arguments) == 1 and function != "count"):
+        if function == "count" and len(arguments) == 1:
+            arguments = [*arguments, ast.Constant(1)]  # Every entry counts.
+        if len(arguments) != 2:
             raise FormulaError(f"{function}() takes a list and a formula for each of its entries")
-        self._list = name = dotted(arguments[0])
-        each = self._compile(arguments[1] if len(arguments) == 2 else ast.Constant(1), depth + 1)
-        self._list = ""
-        return lambda scope: OVER_LISTS[function]([each(entry) for entry in entry_scopes(scope, name)])
+        list_node, entry_node = arguments
+        list_name = dotted(list_node)
+
+        self._within = list_name
+        entry_value = self._compile(entry_node, depth)
+        self._within = NO_LIST
+        combine = OVER_LISTS[function]
+
+        def evaluate(scope: Scope) -> Value:
+            values = [entry_value(entry) for entry in entry_scopes(scope, list_name)]
+            return combine(values)
+
+        return evaluate
+
+
+def entry_scopes(scope: Scope, name: str) -> list[Scope]:
+    """A scope for each entry of a list, which looks in that entry first."""
+    entries = scope(name)
+    if not isinstance(entries, list):
+        raise FormulaError(f"{name} is not a list")
+    return [layered(entry, scope) for entry in entries]
+
+
+def _cost_of(node: ast.expr) -> int:
+    """The cost of a node itself, without the nodes that it holds."""
+    if isinstance(node, ast.Call):
+        return CALL_COST
+    if isinstance(node, ast.Compare) and any(isinstance(op, ast.In | ast.NotIn) for op in node.ops):
+        return CALL_COST
+    return 1
+
+
+def _literal_value(literal: str | float) -> Value:
+    if isinstance(literal, str):
+        return literal
+    if isinstance(literal, int):
+        return bounded(literal)
+    finite = min(literal, _TOO_BIG_FLOAT)  # Python reads 1e999 as infinity, which no fraction can hold.
+    return bounded(Fraction(str(finite)))  # By way of text, so that 0.1 is exactly a tenth.
+
+
+def _require_arity(name: str, arity: int | None, given: int) -> None:
+    if arity is None:
+        if given == 0:
+            raise FormulaError(f"{name}() takes at least 1 value")
+    elif given != arity:
+        noun = "value" if arity == 1 else "values"
+        raise FormulaError(f"{name}() takes {arity} {noun}")
 
 
 class Template:
@@ -153,80 +243,43 @@ class Template:
     def __init__(self, source: str, lookups: Lookups | None = None) -> None:
         if len(source) > MAX_TEXT:
             raise FormulaError(f"a text can be {MAX_TEXT:,} characters at most")
-        self._pieces: list[str | Formula] = []
-        words = ""
-        for piece in re.split(r"(\{\{|\}\}|\{[^{}]*\}|[{}])", source):
-            if piece in ("{", "}"):
-                raise FormulaError(f"a {piece} has no partner; write {piece * 2} for the sign itself")
-            if piece in ("{{", "}}"):
-                words += piece[0]
-            elif piece.startswith("{"):
-                self._pieces += [words, Formula(piece[1:-1], lookups)]
-                words = ""
-            else:
-                words += piece
-        self._pieces.append(words)
+        self._pieces = _template_pieces(source, lookups)
         self.formulas = [piece for piece in self._pieces if isinstance(piece, Formula)]
 
     def text(self, scope: Scope) -> str:
-        """A value that cannot be had reads as `?`: words about a sheet never fail."""
-        pieces = [piece if isinstance(piece, str) else _shown(piece, scope) for piece in self._pieces]
-        return "".join(pieces).strip()[:MAX_TEXT]
+        """The text with its formulas worked out. One with no value reads as `?`: words about a sheet never fail."""
+        shown = []
+        for piece in self._pieces:
+            if isinstance(piece, str):
+                shown.append(piece)
+            else:
+                shown.append(_shown(piece, scope))
+        text = "".join(shown).strip()
+        return text[:MAX_TEXT]
 
 
-def entry_scopes(scope: Scope, name: str) -> list[Scope]:
-    entries = scope(name)
-    if not isinstance(entries, list):
-        raise FormulaError(f"{name} is not a list")
-    return [layered(entry, scope) for entry in entries]
+def _template_pieces(source: str, lookups: Lookups | None) -> list[str | Formula]:
+    """The plain texts and the formulas of a template, in turn."""
+    pieces: list[str | Formula] = []
+    plain = ""
+    for token in _BRACES.split(source):
+        if token in ("{", "}"):
+            raise FormulaError(f"a {token} has no partner; write {token * 2} for the sign itself")
+        if token in ("{{", "}}"):
+            plain += token[0]
+        elif token.startswith("{"):
+            pieces.append(plain)
+            pieces.append(Formula(token[1:-1], lookups))
+            plain = ""
+        else:
+            plain += token
+    pieces.append(plain)
+    return pieces
 
 
 def _shown(formula: Formula, scope: Scope) -> str:
     try:
-        return as_text(formula.value(scope))[:MAX_LENGTH]
+        text = as_text(formula.value(scope))
     except FormulaError:
         return "?"
-
-
-def _goes_through_values(node: ast.expr) -> bool:
-    tests = node.ops if isinstance(node, ast.Compare) else []
-    return isinstance(node, ast.Call) or any(isinstance(test, ast.In | ast.NotIn) for test in tests)
-
-
-def _constant(literal: str | float) -> Value:
-    if isinstance(literal, str):
-        return literal
-    return bounded(literal if isinstance(literal, int) else Fraction(str(min(literal, 1e101))))
-
-
-def _arithmetic(operators: list[Callable[[Number, Number], Number]], terms: list[Compiled]) -> Compiled:
-    first, rest = terms[0], list(zip(operators, terms[1:], strict=True))
-
-    def calculate(scope: Scope) -> Value:
-        result = as_number(first(scope))
-        try:
-            for operate, term in rest:
-                result = bounded(operate(result, as_number(term(scope))))
-        except ZeroDivisionError:
-            raise FormulaError("division by zero") from None
-        return result
-
-    return calculate
-
-
-def _logic(stop_at: bool, terms: list[Compiled]) -> Compiled:
-    def decide(scope: Scope) -> Value:
-        for term in terms:
-            if bool(worth(value := term(scope))) == stop_at:
-                break
-        return value
-
-    return decide
-
-
-def _comparison(tests: list[Callable[[Value, Value], bool]], terms: list[Compiled]) -> Compiled:
-    def compare(scope: Scope) -> Value:
-        values = [term(scope) for term in terms]
-        return all(test(a, b) for test, a, b in zip(tests, values, values[1:], strict=False))
-
-    return compare
+    return text[:MAX_LENGTH]

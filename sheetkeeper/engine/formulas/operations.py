@@ -7,7 +7,7 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from fractions import Fraction
 from functools import lru_cache
-from typing import Any, TypeAlias
+from typing import NamedTuple, TypeAlias
 
 from sheetkeeper.engine.formulas.values import (
     MAX_DIGITS,
@@ -25,8 +25,118 @@ MAX_VALUES = 100
 
 # Rising thresholds, each with the value that holds from there on.
 Lookup: TypeAlias = Sequence[tuple[int, int | str]]
+Operator: TypeAlias = Callable[[Number, Number], Number]
+Comparison: TypeAlias = Callable[[Value, Value], bool]
 
-ARITHMETIC: dict[type, Callable[[Number, Number], Number]] = {
+_folded = lru_cache(maxsize=1024)(fold)  # A long text may be compared many times.
+
+
+class Function(NamedTuple):
+    apply: Callable[..., Value]
+    arity: int | None = None  # How many numbers it takes, or None for any.
+
+
+def look_up(lookup: Lookup, key: Number) -> int | str:
+    """The value of the highest threshold that `key` reaches or, if it reaches none, of the lowest."""
+    for threshold, value in reversed(lookup):
+        if key >= threshold:
+            return value
+    _, lowest_value = lookup[0]
+    return lowest_value
+
+
+def bounded(number: Number) -> Number:
+    """`number`, as an int if it is whole. One with too many digits is refused."""
+    if abs(number.numerator) >= TOO_BIG or number.denominator >= TOO_BIG:
+        raise FormulaError(f"a number can have {MAX_DIGITS} digits at most")
+    if number.denominator == 1:
+        return number.numerator
+    return number
+
+
+def single(value: Value) -> Value:
+    """`value` itself, once it is clear that it is not a list or a group."""
+    if type(value) in (list, tuple):
+        raise FormulaError("one value is needed here, not a list")
+    return value
+
+
+def spread(values: Iterable[Value]) -> list[Value]:
+    """The values, with each group replaced by its members."""
+    members: list[Value] = []
+    for value in values:
+        if type(value) is tuple:  # Not isinstance, which would take a `Named` for a group.
+            members.extend(value)
+        else:
+            members.append(value)
+    if len(members) > MAX_VALUES:
+        raise FormulaError(f"a function or `in` can take {MAX_VALUES} values at most")
+    return members
+
+
+def _equal(a: Value, b: Value) -> bool:
+    if type(a) is int and type(b) is int:
+        return a == b
+    if isinstance(a, str) or isinstance(b, str):
+        return _folded(as_text(a)) == _folded(as_text(b))
+    return worth(single(a)) == worth(single(b))
+
+
+def _among(value: Value, group: Value) -> bool:
+    members = spread([group])
+    if isinstance(value, str):
+        texts = map(as_text, members)
+        return _folded(value) in map(_folded, texts)
+    return any(_equal(value, member) for member in members)
+
+
+def _total(numbers: Iterable[Number]) -> Number:
+    total: Number = 0
+    for number in numbers:
+        total = bounded(total + number)  # After each addition, for denominators multiply.
+    return total
+
+
+def _tally(wanted: Number = 0, *numbers: Number) -> int:
+    """How many of the numbers are the wanted one."""
+    return numbers.count(wanted)
+
+
+def _alike(*numbers: Number) -> int:
+    """How often the most frequent number comes."""
+    counts = Counter(numbers)
+    return max(counts.values(), default=0)
+
+
+def _nth(ordinal: Number = 0, *numbers: Number) -> Number:
+    """The first number for 1, the second for 2, and so on. 0 if there is no such one."""
+    if not 1 <= ordinal <= len(numbers):
+        return 0
+    return numbers[math.floor(ordinal) - 1]
+
+
+def _round_half_up(number: Number) -> int:
+    return math.floor(number + Fraction(1, 2))
+
+
+def _clamp(number: Number, low: Number, high: Number) -> Number:
+    return max(low, min(high, number))
+
+
+def _count(values: list[Value]) -> int:
+    """How many of the values count as true."""
+    return sum(1 for value in values if worth(value))
+
+
+def _sum_of(values: list[Value]) -> Number:
+    return _total(map(as_number, values))
+
+
+def _best_of(values: list[Value]) -> Number:
+    return max(map(as_number, values), default=0)
+
+
+ARITHMETIC: dict[type, Operator] = {
     ast.Add: operator.add,
     ast.Sub: operator.sub,
     ast.Mult: operator.mul,
@@ -34,79 +144,32 @@ ARITHMETIC: dict[type, Callable[[Number, Number], Number]] = {
     ast.FloorDiv: operator.floordiv,
     ast.Mod: operator.mod,
 }
-COMPARISONS: dict[type, Callable[[Value, Value], bool]] = {
-    ast.Eq: lambda a, b: _equal(a, b),
+COMPARISONS: dict[type, Comparison] = {
+    ast.Eq: _equal,
     ast.NotEq: lambda a, b: not _equal(a, b),
-    ast.In: lambda a, b: _among(a, spread([b])),
-    ast.NotIn: lambda a, b: not _among(a, spread([b])),
+    ast.In: _among,
+    ast.NotIn: lambda a, b: not _among(a, b),
     ast.Lt: lambda a, b: as_number(a) < as_number(b),
     ast.LtE: lambda a, b: as_number(a) <= as_number(b),
     ast.Gt: lambda a, b: as_number(a) > as_number(b),
     ast.GtE: lambda a, b: as_number(a) >= as_number(b),
 }
-# Each with the count of numbers that it takes, or 0 for any.
-FUNCTIONS: dict[str, tuple[int, Callable[..., Number]]] = {
-    "min": (0, lambda *numbers: min(numbers, default=0)),
-    "max": (0, lambda *numbers: max(numbers, default=0)),
-    "sum": (0, lambda *numbers: _total(numbers)),
-    "tally": (0, lambda wanted=0, *numbers: numbers.count(wanted)),
-    "alike": (0, lambda *numbers: max(Counter(numbers).values(), default=0)),
-    "nth": (0, lambda place=0, *numbers: numbers[math.floor(place) - 1] if 1 <= place <= len(numbers) else 0),
-    "abs": (1, abs),
-    "floor": (1, math.floor),
-    "ceil": (1, math.ceil),
-    "round": (1, lambda number: math.floor(number + Fraction(1, 2))),
-    "clamp": (3, lambda number, low, high: max(low, min(high, number))),
+FUNCTIONS: dict[str, Function] = {
+    "min": Function(lambda *numbers: min(numbers, default=0)),
+    "max": Function(lambda *numbers: max(numbers, default=0)),
+    "sum": Function(lambda *numbers: _total(numbers)),
+    "tally": Function(_tally),
+    "alike": Function(_alike),
+    "nth": Function(_nth),
+    "abs": Function(abs, arity=1),
+    "floor": Function(math.floor, arity=1),
+    "ceil": Function(math.ceil, arity=1),
+    "round": Function(_round_half_up, arity=1),
+    "clamp": Function(_clamp, arity=3),
 }
+# Each takes the value that a formula has for every entry of a list.
 OVER_LISTS: dict[str, Callable[[list[Value]], Number]] = {
-    "count": lambda values: sum(bool(worth(value)) for value in values),
-    "sum_of": lambda values: _total(map(as_number, values)),
-    "best_of": lambda values: max(map(as_number, values), default=0),
+    "count": _count,
+    "sum_of": _sum_of,
+    "best_of": _best_of,
 }
-
-_folded = lru_cache(maxsize=1024)(fold)  # A long text may be compared many times.
-
-
-def look_up(table: Lookup, key: Number) -> int | str:
-    return next((value for start, value in reversed(table) if key >= start), table[0][1])
-
-
-def bounded(number: Number) -> Number:
-    if abs(number.numerator) >= TOO_BIG or number.denominator >= TOO_BIG:
-        raise FormulaError(f"a number can have {MAX_DIGITS} digits at most")
-    return number.numerator if number.denominator == 1 else number
-
-
-def single(value: Value) -> Value:
-    if type(value) in (list, tuple):
-        raise FormulaError("one value is needed here, not a list")
-    return value
-
-
-def spread(values: Iterable[Any]) -> list[Value]:
-    """With the members of each group in its place."""
-    members = [each for value in values for each in (value if type(value) is tuple else [value])]
-    if len(members) > MAX_VALUES:
-        raise FormulaError(f"a function or `in` can take {MAX_VALUES} values at most")
-    return members
-
-
-def _total(numbers: Iterable[Number]) -> Number:
-    total: Number = 0
-    for number in numbers:
-        total = bounded(total + number)  # At each step, for denominators multiply.
-    return total
-
-
-def _among(value: Value, members: list[Value]) -> bool:
-    if isinstance(value, str):
-        return _folded(value) in map(_folded, map(as_text, members))
-    return any(_equal(value, member) for member in members)
-
-
-def _equal(a: Value, b: Value) -> bool:
-    if type(a) is type(b) is int:
-        return a == b
-    if isinstance(a, str) or isinstance(b, str):
-        return _folded(as_text(a)) == _folded(as_text(b))
-    return worth(single(a)) == worth(single(b))

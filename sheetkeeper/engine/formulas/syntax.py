@@ -14,8 +14,9 @@ GRAMMAR = frozenset({"and", "or", "not", "in", "if", "else", "true", "false"})
 DICE_HINT = "dice belong in a roll, or in an option of kind dice, not in a formula"
 
 _WORD_OR_TEXT = re.compile(r"""'[^']*'|"[^"]*"|[^\W\d]\w*""")
-_ESCAPE = "KEYWORD_"  # Lets a game call a field `class` or `def`.
-_CAUSES = [
+_KEYWORD_PREFIX = "KEYWORD_"  # Lets a game call a field `class` or `def`.
+# By the look of a formula that cannot be read. The first pattern that fits wins.
+_HINTS = [
     (r"\b\d+[dD][\d%F]", DICE_HINT),
     (r"@", "@ belongs in dice; in a formula write the bare name"),
     (r"(?<![=<>!])=(?!=)", "compare with ==, <= or >="),
@@ -30,13 +31,13 @@ _CAUSES = [
 def parse(source: str) -> ast.expr:
     if len(source) > MAX_LENGTH:
         raise FormulaError(f"a formula can be {MAX_LENGTH:,} characters at most")
+    one_line = " ".join(source.splitlines()).strip()
+    python = _WORD_OR_TEXT.sub(_respelled, one_line)
     try:
         with warnings.catch_warnings(action="ignore"):
-            return ast.parse(_WORD_OR_TEXT.sub(_respelled, " ".join(source.splitlines()).strip()), mode="eval").body
+            return ast.parse(python, mode="eval").body
     except (SyntaxError, ValueError, RecursionError, MemoryError):
-        causes = (cause for pattern, cause in _CAUSES if re.search(pattern, source))
-        cause = next(causes, "look for a missing bracket or operator")
-        raise FormulaError(f"cannot read the formula {quoted(source)}; {cause}") from None
+        raise FormulaError(f"cannot read the formula {quoted(source)}; {_hint(source)}") from None
 
 
 def dotted(node: ast.expr) -> str:
@@ -47,7 +48,9 @@ def dotted(node: ast.expr) -> str:
         node = node.value
     if not isinstance(node, ast.Name):
         raise FormulaError("a name is needed here")
-    return ".".join(word.removeprefix(_ESCAPE) for word in [node.id, *reversed(words)])
+    words.append(node.id)
+    words.reverse()
+    return ".".join([word.removeprefix(_KEYWORD_PREFIX) for word in words])
 
 
 def chain(node: ast.expr) -> tuple[list[type], list[ast.expr]]:
@@ -58,9 +61,25 @@ def chain(node: ast.expr) -> tuple[list[type], list[ast.expr]]:
         operators.append(type(node.op))
         terms.append(node.right)
         node = node.left
-    return operators[::-1], [node, *reversed(terms)]
+    terms.append(node)
+    operators.reverse()
+    terms.reverse()
+    return operators, terms
 
 
 def _respelled(found: re.Match[str]) -> str:
-    word = found[0] if found[0][0] in "'\"" else found[0].lower()
-    return _ESCAPE + word if keyword.iskeyword(word) and word not in GRAMMAR else word
+    """A word as Python's parser gets it: in lower case, and not a keyword that formulas lack. Texts stay as typed."""
+    typed = found[0]
+    if typed[0] in "'\"":
+        return typed
+    word = typed.lower()
+    if keyword.iskeyword(word) and word not in GRAMMAR:
+        return _KEYWORD_PREFIX + word
+    return word
+
+
+def _hint(source: str) -> str:
+    for pattern, hint in _HINTS:
+        if re.search(pattern, source):
+            return hint
+    return "look for a missing bracket or operator"

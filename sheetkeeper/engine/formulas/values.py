@@ -53,6 +53,7 @@ def layered(values: Mapping[str, Value], outer: Scope | None = None) -> Scope:
 
 
 def usable(value: Value) -> Value:
+    """`value` itself, once it is clear that it is not `Unusable`."""
     if isinstance(value, Unusable):
         raise Inherited(value.why)
     return value
@@ -62,16 +63,21 @@ def attempt(name: str, work: Callable[[Scope], Value], scope: Scope) -> Value:
     """The value of a named formula, or what went wrong and where."""
     try:
         return work(scope)
+    except Inherited as error:
+        return Unusable(str(error))
     except FormulaError as error:
-        return Unusable(str(error) if isinstance(error, Inherited) else f"{error} in {name}")
+        return Unusable(f"{error} in {name}")
 
 
 def worth(value: Value) -> Value:
-    return value.worth if isinstance(value, Named) else usable(value)
+    """What a value counts as in sums and conditions."""
+    if isinstance(value, Named):
+        return value.worth
+    return usable(value)
 
 
 def as_number(value: Value) -> Number:
-    if type(value) is int:
+    if type(value) is int:  # The usual case, kept fast.
         return value
     number = worth(value)
     if isinstance(number, int | Fraction):
@@ -82,7 +88,7 @@ def as_number(value: Value) -> Number:
 
 
 def as_text(value: Value) -> str:
-    if type(value) in (str, int):
+    if type(value) in (str, int):  # The usual case, kept fast.
         return str(value)
     match usable(value):
         case Named(name, _):
@@ -90,7 +96,8 @@ def as_text(value: Value) -> str:
         case bool(flag):
             return "yes" if flag else "no"
         case Fraction() as number if number.denominator > 1:
-            return f"{float(number):z.2f}".rstrip("0").rstrip(".")
+            two_decimals = f"{float(number):z.2f}"
+            return two_decimals.rstrip("0").rstrip(".")
         case list() | tuple():
             return "a list"
     return str(value)
@@ -107,7 +114,9 @@ class DiceValues(Mapping[str, Number | str]):
         if name not in self._names:
             raise KeyError(name)
         value = worth(self._scope(name))
-        return value if value and isinstance(value, str) else as_number(value)
+        if value and isinstance(value, str):
+            return value
+        return as_number(value)
 
     def __iter__(self) -> Iterator[str]:
         return iter(sorted(self._names))
