@@ -57,6 +57,10 @@ def label_of(key: str) -> str:
     return capitalised.replace("_", " ")
 
 
+def yes_or_no(flag: bool) -> str:
+    return "yes" if flag else "no"
+
+
 def quoted(value: object) -> str:
     """A value for a message: short, and on one line."""
     if isinstance(value, bool):
@@ -67,7 +71,7 @@ def quoted(value: object) -> str:
     return f'"{text}"' if isinstance(value, str) else text
 
 
-def from_parting(text: str, other: str, lead: int) -> str:
+def from_first_difference(text: str, other: str, lead: int) -> str:
     """`text`, from `lead` characters before it first differs from `other`."""
     start = _shared_length(text, other) - lead
     if start <= 0:
@@ -105,7 +109,7 @@ def percent(chance: Fraction) -> str:
     return f"{whole}%"
 
 
-def one_slip(typed: str, known: str) -> bool:
+def is_one_slip_from(typed: str, known: str) -> bool:
     """Whether one letter added, dropped, changed or swapped with the next turns `known` into `typed`."""
     if typed == known or abs(len(typed) - len(known)) > 1:
         return False
@@ -128,7 +132,7 @@ def closest(typed: str, known: Iterable[str]) -> str | None:
     wanted = fold(typed)[:_MAX_COMPARED_LENGTH]
     by_folded = {fold(name): name for name in known}
     for folded, name in by_folded.items():
-        if one_slip(wanted, folded):
+        if is_one_slip_from(wanted, folded):
             return name
     near = get_close_matches(wanted, by_folded, n=1, cutoff=_MIN_LIKENESS)
     return by_folded[near[0]] if near else None

@@ -19,13 +19,10 @@ settings.load_profile("seeded")
 @pytest.fixture(autouse=True)
 def home(tmp_path, monkeypatch):
     """Hide the developer's own settings, backups and terminal from every test."""
-    import platformdirs
-
     home = tmp_path / "home"
     for kind in ("config", "data", "state"):
         monkeypatch.setenv(f"XDG_{kind.upper()}_HOME", str(home / kind))
-        # Not every platform goes by those variables, which are for the processes that tests start.
-        monkeypatch.setattr(platformdirs, f"user_{kind}_path", lambda app, kind=kind, **_: home / kind / app)
+    monkeypatch.setenv("LOCALAPPDATA", str(home / "config"))
     for name in ("SHEETKEEPER_DIR", "NO_COLOR", "TEXTUAL_THEME", "VISUAL", "EDITOR"):
         monkeypatch.delenv(name, raising=False)
     return home

@@ -1,13 +1,12 @@
 """The commands. Each imports only what it needs, because start-up is most of its time."""
 
-import atexit
-import gc
 import io
 import os
 import sys
 from collections.abc import Sequence
 from importlib import import_module
 
+from sheetkeeper import garbage
 from sheetkeeper.cli.arguments import parse
 from sheetkeeper.cli.console import complain
 from sheetkeeper.errors import EXPECTED, explain
@@ -16,13 +15,13 @@ INTERRUPTED = 130
 
 
 def main(words: Sequence[str] | None = None) -> int:
+    """Run a command: that of this process, or one given as `words`."""
     if words is None:
-        # Nearly all that a command makes lives until it ends, so collecting only costs time. The app undoes this.
-        gc.disable()
-        atexit.register(gc.freeze)
+        garbage.pause_collecting()
         _speak_utf8()
+        words = sys.argv[1:]
     try:
-        return _run(sys.argv[1:] if words is None else words)
+        return _run(words)
     except BrokenPipeError:
         return 0
     except KeyboardInterrupt:
@@ -36,19 +35,27 @@ def _run(words: Sequence[str]) -> int:
     try:
         arguments = parse(words)
         module, _, function = arguments.run.partition(":")
-        return getattr(import_module(f"sheetkeeper.cli.{module}"), function)(arguments) or 0
+        command = getattr(import_module(f"sheetkeeper.cli.{module}"), function)
+        return command(arguments) or 0
     finally:
-        try:
-            sys.stdout.flush()
-        except OSError:
-            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # Python flushes once more as it exits.
-            raise
+        _flush()
+
+
+def _flush() -> None:
+    try:
+        sys.stdout.flush()
+    except OSError:
+        nowhere = os.open(os.devnull, os.O_WRONLY)
+        os.dup2(nowhere, sys.stdout.fileno())  # Python flushes once more as it exits.
+        raise
 
 
 def _speak_utf8() -> None:
     if sys.getfilesystemencoding() == "ascii":  # Otherwise 李雷 could be neither typed nor a file's name.
         os.execv(sys.executable, [sys.executable, "-X", "utf8", *sys.orig_argv[1:]])
-    sys.stdout, sys.stderr = sys.stdout or io.StringIO(), sys.stderr or io.StringIO()  # They may be closed.
+    # Either may have been closed.
+    sys.stdout = sys.stdout or io.StringIO()
+    sys.stderr = sys.stderr or io.StringIO()
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")

@@ -5,19 +5,19 @@ from argparse import Namespace
 from pathlib import Path
 
 from sheetkeeper.cli.arguments import no_such_command
-from sheetkeeper.cli.opening import campaign_of
+from sheetkeeper.cli.opening import open_session
 from sheetkeeper.errors import Refusal
-from sheetkeeper.play.lookup import NoSuchCharacter, as_path, find
-from sheetkeeper.play.session import Session
+from sheetkeeper.play.lookup import NoSuchCharacter, find
 
 
 def launch(arguments: Namespace) -> int:
-    typed, file = arguments.path or "", None
+    typed = arguments.path or ""
     if typed and Path(typed).is_dir():
-        arguments.dir, typed = typed, ""
-    campaign = campaign_of(arguments, typed)
+        arguments.dir = typed
+        typed = ""
+    session = open_session(arguments, typed)
     try:
-        file = Path(typed).name if as_path(typed) else find(campaign, typed).file if typed else None
+        first = find(session.campaign, typed) if typed else None
     except NoSuchCharacter:
         if not typed.isalpha():
             raise
@@ -28,6 +28,6 @@ def launch(arguments: Namespace) -> int:
     from sheetkeeper.tui.app import Sheetkeeper
 
     sys.setswitchinterval(0.001)  # So that work in the background gives way to a key at once.
-    app = Sheetkeeper(Session(campaign), file)
+    app = Sheetkeeper(session, first)
     app.run()
     return app.return_code or 0

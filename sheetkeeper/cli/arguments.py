@@ -9,171 +9,309 @@ from sheetkeeper import __version__
 from sheetkeeper.errors import Refusal
 from sheetkeeper.words import clean, suggestion
 
-
-def _count(text: str) -> int:
-    if not re.fullmatch(r"[0-9]{1,9}", text):
-        raise argparse.ArgumentTypeError(f"give a whole number, not {text}")
-    return int(text)
-
-
-def _total(text: str) -> float:
-    if not re.fullmatch(r"[+-]?[0-9]{1,100}(\.[0-9]+)?", text):
-        raise argparse.ArgumentTypeError(f"give a number, not {text}")
-    return float(text) if "." in text else int(text)
+_COUNT = r"[0-9]{1,9}"
+_TOTAL = r"[+-]?[0-9]{1,100}(\.[0-9]+)?"
+_FLAG = r"--[a-zA-Z][\w-]*(=|$)|-[a-zA-Z]$"
+_HELP_WIDTH = 79
+_END_OF_FLAGS = "--"
 
 
-def _switch(help: str) -> dict[str, Any]:
-    return {"action": "store_true", "help": help}
+class Argument:
+    """A name, and the settings that argparse's `add_argument` takes with it."""
 
+    def __init__(self, name: str, **settings: Any) -> None:
+        self.name = name
+        self.settings = settings
 
-_SHEET = "a path, or a character's name or file stem, or the start of one"
-# A command names its arguments by these keys. What follows a colon only tells two of the same name apart.
-ARGUMENTS: dict[str, dict[str, Any]] = {
-    "sheet": {"metavar": "SHEET", "help": _SHEET},
-    "sheets": {"metavar": "SHEET", "nargs": "+", "help": _SHEET},
-    "path": {"metavar": "PATH", "nargs": "?", "help": "a campaign folder or a sheet, to open in the app"},
-    "paths": {
-        "metavar": "PATH",
-        "nargs": "*",
-        "default": [],
-        "help": "sheets, system files or folders (default: the campaign)",
-    },
-    "system": {"metavar": "SYSTEM", "help": "the game: mgs, basic, or one of your own"},
-    "system:optional": {"metavar": "NAME", "nargs": "?", "help": "the system whose definition to print"},
-    "name": {"metavar": "NAME", "help": "the character's name"},
-    "values": {"metavar": "KEY=VALUE", "nargs": "+", "help": "KEY+=NAME adds to a list, and KEY-=NAME removes"},
-    "values:optional": {"metavar": "KEY=VALUE", "nargs": "*", "default": [], "help": "as for set"},
-    "what": {"metavar": "WHAT", "help": "a stat, a named check or an item"},
-    "action": {"metavar": "ACTION", "help": "one of the game's actions"},
-    "options": {"metavar": "KEY=VALUE", "nargs": "*", "default": [], "help": "the game's options; most need no KEY="},
-    "notation": {"metavar": "NOTATION", "nargs": "+", "help": "dice, as RPG Dice Roller writes them"},
-    "number": {"metavar": "N", "nargs": "?", "type": _count, "help": "the backup to bring back; 1 is the newest"},
-    "--random": _switch("roll the stats, and pick from the campaign's catalogue"),
-    "--apply": _switch("apply a hit to its target"),
-    "--as": {"dest": "sheet", "metavar": "SHEET", "help": "whose roll it is, and whose values @names stand for"},
-    "--faces": {"metavar": "6,6,1", "help": "dice rolled elsewhere, in the order drawn"},
-    "--seed": {"metavar": "TEXT", "help": "the same text gives the same dice on every machine"},
-    "--note": {"metavar": "TEXT", "default": "", "help": "kept in the log, such as a thread's name"},
-    "--no-log": _switch("leave no trace, and have no effects"),
-    "--format": {"choices": ["text", "markdown", "bbcode"], "default": "text", "help": "(default: text)"},
-    "--format:export": {
-        "choices": ["markdown", "bbcode", "text", "html", "pdf"],
-        "help": "(default: by -o, or markdown)",
-    },
-    "-o": {"dest": "output", "metavar": "FILE", "help": "write to this file, which is never a sheet"},
-    "--template": {"metavar": "FILE", "help": "your own layout, in Jinja2"},
-    "--keep-markup": _switch("let your own Markdown or BBCode in prose through"),
-    "--at-least": {"metavar": "N", "type": _total, "help": "mark this total and above"},
-    "--depth": {"metavar": "N", "type": _count, "default": 9, "help": "how far to follow explosions (default: 9)"},
-    "--who": {"metavar": "NAME", "default": "", "help": "only this character's"},
-    "--search": {"metavar": "TEXT", "default": "", "help": "only those that hold each of these words"},
-    "--last": {"metavar": "N", "type": _count, "help": "only the newest N"},
-    "--json": _switch("print one JSON object a line"),
-    "--dir": {"metavar": "FOLDER", "help": "the campaign folder"},
-}
-_TAKES_A_VALUE = {name.partition(":")[0] for name, how in ARGUMENTS.items() if name[0] == "-" and "action" not in how}
-_ROLLING = "--faces --seed --note --no-log --format"
+    @property
+    def is_flag_with_value(self) -> bool:
+        return self.name.startswith("-") and "action" not in self.settings
 
 
 class Command(NamedTuple):
     run: str  # The module in this package, and the function in it.
     help: str
-    arguments: str
+    arguments: list[Argument]  # Besides those that every command takes.
     example: str
 
 
+def _count(text: str) -> int:
+    if not re.fullmatch(_COUNT, text):
+        raise argparse.ArgumentTypeError(f"give a whole number, not {text}")
+    return int(text)
+
+
+def _total(text: str) -> float:
+    if not re.fullmatch(_TOTAL, text):
+        raise argparse.ArgumentTypeError(f"give a number, not {text}")
+    return float(text) if "." in text else int(text)
+
+
+def _switch(name: str, help: str) -> Argument:
+    return Argument(name, action="store_true", help=help)
+
+
+# ---- Sheets and files ----
+
+_SHEET_HELP = "a path, or a character's name or file stem, or the start of one"
+_SHEET = Argument("sheet", metavar="SHEET", help=_SHEET_HELP)
+_SHEETS = Argument("sheets", metavar="SHEET", nargs="+", help=_SHEET_HELP)
+_PATH = Argument("path", metavar="PATH", nargs="?", help="a campaign folder or a sheet, to open in the app")
+_PATHS = Argument(
+    "paths",
+    metavar="PATH",
+    nargs="*",
+    default=[],
+    help="sheets, system files or folders (default: the campaign)",
+)
+_SYSTEM = Argument("system", metavar="SYSTEM", help="the game: mgs, basic, or one of your own")
+_SYSTEM_TO_PRINT = Argument("system", metavar="NAME", nargs="?", help="the system whose definition to print")
+_NAME = Argument("name", metavar="NAME", help="the character's name")
+_VALUES = Argument("values", metavar="KEY=VALUE", nargs="+", help="KEY+=NAME adds to a list, and KEY-=NAME removes")
+_FIRST_VALUES = Argument("values", metavar="KEY=VALUE", nargs="*", default=[], help="as for set")
+_RANDOM = _switch("--random", "roll the stats, and pick from the campaign's catalogue")
+_BACKUP_NUMBER = Argument(
+    "number",
+    metavar="N",
+    nargs="?",
+    type=_count,
+    help="the backup to bring back; 1 is the newest",
+)
+
+# ---- Play and dice ----
+
+_WHAT = Argument("what", metavar="WHAT", help="a stat, a named check or an item")
+_ACTION = Argument("action", metavar="ACTION", help="one of the game's actions")
+_OPTIONS = Argument("options", metavar="KEY=VALUE", nargs="*", default=[], help="the game's options; most need no KEY=")
+_NOTATION = Argument("notation", metavar="NOTATION", nargs="+", help="dice, as RPG Dice Roller writes them")
+_APPLY = _switch("--apply", "apply a hit to its target")
+_AS = Argument("--as", dest="sheet", metavar="SHEET", help="whose roll it is, and whose values @names stand for")
+_FACES = Argument("--faces", metavar="6,6,1", help="dice rolled elsewhere, in the order drawn")
+_SEED = Argument("--seed", metavar="TEXT", help="the same text gives the same dice on every machine")
+_NOTE = Argument("--note", metavar="TEXT", default="", help="kept in the log, such as a thread's name")
+_NO_LOG = _switch("--no-log", "leave no trace, and have no effects")
+_ROLL_FORMAT = Argument("--format", choices=["text", "markdown", "bbcode"], default="text", help="(default: text)")
+_AT_LEAST = Argument("--at-least", metavar="N", type=_total, help="mark this total and above")
+_DEPTH = Argument("--depth", metavar="N", type=_count, default=9, help="how far to follow explosions (default: 9)")
+_ROLLING = [_FACES, _SEED, _NOTE, _NO_LOG, _ROLL_FORMAT]
+
+# ---- The log ----
+
+_WHO = Argument("--who", metavar="NAME", default="", help="only this character's")
+_SEARCH = Argument("--search", metavar="TEXT", default="", help="only those that hold each of these words")
+_LAST = Argument("--last", metavar="N", type=_count, help="only the newest N")
+
+# ---- Exports ----
+
+_EXPORT_FORMAT = Argument(
+    "--format",
+    choices=["markdown", "bbcode", "text", "html", "pdf"],
+    help="(default: by -o, or markdown)",
+)
+_OUTPUT = Argument("-o", dest="output", metavar="FILE", help="write to this file, which is never a sheet")
+_TEMPLATE = Argument("--template", metavar="FILE", help="your own layout, in Jinja2")
+_KEEP_MARKUP = _switch("--keep-markup", "let your own Markdown or BBCode in prose through")
+
+# ---- Every command ----
+
+_JSON = _switch("--json", "print one JSON object a line")
+_DIR = Argument("--dir", metavar="FOLDER", help="the campaign folder")
+_ON_EVERY_COMMAND = [_JSON, _DIR]
+
 COMMANDS = {
     "new": Command(
-        "sheets:new", "write a new sheet", "system name values:optional --random --seed", 'mgs Vesper stats="M3 G1 S2"'
+        run="editing:new",
+        help="write a new sheet",
+        arguments=[_SYSTEM, _NAME, _FIRST_VALUES, _RANDOM, _SEED],
+        example='mgs Vesper stats="M3 G1 S2"',
     ),
-    "list": Command("sheets:list_all", "list the folder's characters", "", "--dir sheets"),
-    "show": Command("sheets:show", "show sheets, with where each number comes from", "sheets", "wren"),
-    "validate": Command("sheets:validate", "report every problem in some files", "paths", "sheets"),
-    "set": Command("sheets:set_values", "change a sheet", "sheet values", "wren attributes.body=4 items+=Rope"),
+    "list": Command(
+        run="reading:list_all",
+        help="list the folder's characters",
+        arguments=[],
+        example="--dir sheets",
+    ),
+    "show": Command(
+        run="reading:show",
+        help="show sheets, with where each number comes from",
+        arguments=[_SHEETS],
+        example="wren",
+    ),
+    "validate": Command(
+        run="reading:validate",
+        help="report every problem in some files",
+        arguments=[_PATHS],
+        example="sheets",
+    ),
+    "set": Command(
+        run="editing:set_values",
+        help="change a sheet",
+        arguments=[_SHEET, _VALUES],
+        example="wren attributes.body=4 items+=Rope",
+    ),
     "check": Command(
-        "play:check", "make a check", f"sheet what options --apply {_ROLLING}", "wren longbow +1 target=bandit --apply"
+        run="play:check",
+        help="make a check",
+        arguments=[_SHEET, _WHAT, _OPTIONS, _APPLY, *_ROLLING],
+        example="wren longbow +1 target=bandit --apply",
     ),
-    "reroll": Command("play:reroll", "pay to roll the last check again", f"sheet --apply {_ROLLING}", "wren"),
+    "reroll": Command(
+        run="play:reroll",
+        help="pay to roll the last check again",
+        arguments=[_SHEET, _APPLY, *_ROLLING],
+        example="wren",
+    ),
     "do": Command(
-        "play:do",
-        "take damage, heal, rest and so on",
-        "sheet action options --faces --seed --note",
-        "wren damage raw=7",
+        run="play:do",
+        help="take damage, heal, rest and so on",
+        arguments=[_SHEET, _ACTION, _OPTIONS, _FACES, _SEED, _NOTE],
+        example="wren damage raw=7",
     ),
-    "roll": Command("dice:roll", "roll any dice", f"notation --as {_ROLLING}", '"1d6 + @body" --as wren'),
+    "roll": Command(
+        run="dice:roll",
+        help="roll any dice",
+        arguments=[_NOTATION, _AS, *_ROLLING],
+        example='"1d6 + @body" --as wren',
+    ),
     "odds": Command(
-        "dice:odds", "chart the exact odds of any dice", "notation --at-least --depth --as", "3d6kl2+3 --at-least 8"
+        run="dice:odds",
+        help="chart the exact odds of any dice",
+        arguments=[_NOTATION, _AT_LEAST, _DEPTH, _AS],
+        example="3d6kl2+3 --at-least 8",
     ),
     "log": Command(
-        "dice:log", "show past rolls", "--who --search --last --format", '--who vesper --search "pier nine"'
+        run="dice:log",
+        help="show past rolls",
+        arguments=[_WHO, _SEARCH, _LAST, _ROLL_FORMAT],
+        example='--who vesper --search "pier nine"',
     ),
     "export": Command(
-        "sheets:export",
-        "write sheets as a post, a page or a PDF",
-        "sheets --format:export -o --template --keep-markup",
-        "wren odo --format html -o party.html",
+        run="export:export",
+        help="write sheets as a post, a page or a PDF",
+        arguments=[_SHEETS, _EXPORT_FORMAT, _OUTPUT, _TEMPLATE, _KEEP_MARKUP],
+        example="wren odo --format html -o party.html",
     ),
-    "restore": Command("sheets:restore", "list a sheet's backups, or bring one back", "sheet number", "wren 1"),
-    "systems": Command("games:systems", "list the games, or print one's definition", "system:optional", "basic"),
+    "restore": Command(
+        run="restore:restore",
+        help="list a sheet's backups, or bring one back",
+        arguments=[_SHEET, _BACKUP_NUMBER],
+        example="wren 1",
+    ),
+    "systems": Command(
+        run="games:systems",
+        help="list the games, or print one's definition",
+        arguments=[_SYSTEM_TO_PRINT],
+        example="basic",
+    ),
     "schema": Command(
-        "games:schema", "print the JSON Schema of a game's sheets", "system", "basic > basic.schema.json"
+        run="games:schema",
+        help="print the JSON Schema of a game's sheets",
+        arguments=[_SYSTEM],
+        example="basic > basic.schema.json",
     ),
 }
 
 
+class _HelpLayout(argparse.RawDescriptionHelpFormatter):
+    def __init__(self, prog: str) -> None:
+        # Left to find the width itself, argparse would import shutil for every command.
+        super().__init__(prog, width=_HELP_WIDTH)
+
+
 class Parser(argparse.ArgumentParser):
+    def __init__(self, name: str, about: str, ending: str) -> None:
+        super().__init__(
+            name,
+            description=f"{about[0].upper()}{about[1:]}.",
+            epilog=ending,
+            formatter_class=_HelpLayout,
+            allow_abbrev=False,
+        )
+
+    def take(self, arguments: Sequence[Argument], run: str) -> None:
+        """Add the arguments, and say which function they are for."""
+        for argument in arguments:
+            self.add_argument(argument.name, **argument.settings)
+        self.set_defaults(run=run, parser=self)
+
     def error(self, message: str) -> NoReturn:
         super().error(clean(message))
 
 
 def parse(words: Sequence[str]) -> argparse.Namespace:
+    _require_utf8(words)
     flags, positionals = _sorted_out(words)
-    name = positionals[0] if positionals and positionals[0] in COMMANDS else ""
-    if command := COMMANDS.get(name):
-        parser = _parser(f"sheetkeeper {name}", command.help, f"example:\n  sheetkeeper {name} {command.example}")
-        run, arguments, positionals = command.run, [*command.arguments.split(), "--json", "--dir"], positionals[1:]
+    if positionals and positionals[0] in COMMANDS:
+        parser = _command_parser(positionals.pop(0))
     else:
-        table = "\n".join(f"  {name:<10}{command.help}" for name, command in COMMANDS.items())
-        about = "character sheets, derived stats and dice. Without a command, the app opens"
-        parser = _parser("sheetkeeper", about, f"commands, each with its own --help:\n{table}")
-        parser.add_argument("--version", action="version", version=f"sheetkeeper {__version__}")
-        run, arguments = "app:launch", ["path", "--dir"]
-    for argument in arguments:
-        parser.add_argument(argument.partition(":")[0], **ARGUMENTS[argument])
-    parser.set_defaults(run=run, parser=parser)
-    if not command and len(positionals) > 1:
-        no_such_command(parser, positionals[0])
-    if "--" in [*positionals, *(flag.partition("=")[2] for flag in flags)]:  # argparse would make a list of it.
-        parser.error("-- cannot be a value")
-    return parser.parse_args([*flags, *(["--", *positionals] if positionals else [])])
+        parser = _app_parser()
+        if len(positionals) > 1:
+            no_such_command(parser, positionals[0])
+    flag_values = [flag.partition("=")[2] for flag in flags]
+    if _END_OF_FLAGS in [*positionals, *flag_values]:  # argparse would make a list of it.
+        parser.error(f"{_END_OF_FLAGS} cannot be a value")
+    if not positionals:
+        return parser.parse_args(flags)
+    return parser.parse_args([*flags, _END_OF_FLAGS, *positionals])
 
 
 def no_such_command(parser: argparse.ArgumentParser, word: str) -> NoReturn:
     parser.error(f"{word} is not a command, folder or sheet{suggestion(word, COMMANDS)}")
 
 
-def _parser(name: str, about: str, ending: str) -> Parser:
-    description = f"{about[0].upper()}{about[1:]}."
-    layout = argparse.RawDescriptionHelpFormatter
-    return Parser(name, description=description, epilog=ending, formatter_class=layout, allow_abbrev=False)
+def _command_parser(name: str) -> Parser:
+    command = COMMANDS[name]
+    program = f"sheetkeeper {name}"
+    parser = Parser(program, command.help, f"example:\n  {program} {command.example}")
+    parser.take([*command.arguments, *_ON_EVERY_COMMAND], command.run)
+    return parser
 
 
-def _sorted_out(words: Sequence[str]) -> tuple[list[str], list[str]]:
-    """Flags apart from the rest, so that they can stand anywhere and `-1d4` is not taken for one."""
+def _app_parser() -> Parser:
+    about = "character sheets, derived stats and dice. Without a command, the app opens"
+    commands = "\n".join(f"  {name:<10}{command.help}" for name, command in COMMANDS.items())
+    parser = Parser("sheetkeeper", about, f"commands, each with its own --help:\n{commands}")
+    parser.add_argument("--version", action="version", version=f"sheetkeeper {__version__}")
+    parser.take([_PATH, _DIR], "app:launch")
+    return parser
+
+
+def _require_utf8(words: Sequence[str]) -> None:
     try:
         "".join(words).encode()
     except UnicodeEncodeError:
         raise Refusal("an argument is not UTF-8 text; check the terminal's encoding") from None
+
+
+def _sorted_out(words: Sequence[str]) -> tuple[list[str], list[str]]:
+    """Flags apart from the rest, so that they can stand anywhere and `-1d4` is not taken for one."""
+    take_values = _flags_with_values()
     flags: list[str] = []
     positionals: list[str] = []
     rest = iter(words)
     for word in rest:
-        if word == "--":
+        if word == _END_OF_FLAGS:
             positionals += rest
-        elif word in _TAKES_A_VALUE and (value := next(rest, None)) is not None:
-            flags += [f"{word}={value}"] if value else [word, value]
-        elif re.match(r"--[a-zA-Z][\w-]*(=|$)|-[a-zA-Z]$", word):
+        elif word in take_values:
+            flags += _with_value(word, next(rest, None))
+        elif re.match(_FLAG, word):
             flags.append(word)
         else:
             positionals.append(word)
     return flags, positionals
+
+
+def _flags_with_values() -> set[str]:
+    arguments = list(_ON_EVERY_COMMAND)
+    for command in COMMANDS.values():
+        arguments += command.arguments
+    return {argument.name for argument in arguments if argument.is_flag_with_value}
+
+
+def _with_value(flag: str, value: str | None) -> list[str]:
+    """A flag with its value, joined so that argparse never takes the value for another flag."""
+    if value is None:
+        return [flag]
+    if not value:
+        return [flag, value]
+    return [f"{flag}={value}"]

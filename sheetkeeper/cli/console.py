@@ -5,19 +5,23 @@ import math
 import os
 import sys
 from collections.abc import Sequence
-from typing import Any
 
 from sheetkeeper.words import clean, one_line
 
-GREEN, RED = "32", "31"
+GREEN = "32"
+RED = "31"
+
+_WIDEST_COLUMN = 40
 
 
 def say(text: str, colour: str = "") -> None:
-    painted = colour and sys.stdout.isatty() and not os.environ.get("NO_COLOR")
-    sys.stdout.write(f"\x1b[{colour}m{clean(text)}\x1b[0m\n" if painted else f"{clean(text)}\n")
+    text = clean(text)
+    if colour and _wants_colour():
+        text = f"\x1b[{colour}m{text}\x1b[0m"
+    sys.stdout.write(f"{text}\n")
 
 
-def say_json(data: Any) -> None:
+def say_json(data: object) -> None:
     try:
         line = json.dumps(data, default=str, allow_nan=False)
     except ValueError:
@@ -26,14 +30,21 @@ def say_json(data: Any) -> None:
 
 
 def say_columns(rows: Sequence[Sequence[str]]) -> None:
-    """Aligned on screen, wide characters included. The last cell of a row may be any length."""
+    """Rows that are aligned on screen, wide characters included. The last cell of a row may be any length."""
     from rich.cells import cell_len
 
-    cells = [[one_line(cell) for cell in row] for row in rows]
-    columns = range(max(map(len, cells), default=0))
-    widths = [min(40, max((cell_len(row[at]) for row in cells if at < len(row) - 1), default=0)) for at in columns]
-    for row in cells:
-        say("  ".join(cell + " " * (width - cell_len(cell)) for cell, width in zip(row, widths, strict=False)).rstrip())
+    rows = [[one_line(cell) for cell in row] for row in rows]
+    widths: dict[int, int] = {}
+    for row in rows:
+        for column, cell in enumerate(row[:-1]):
+            width = min(cell_len(cell), _WIDEST_COLUMN)
+            widths[column] = max(width, widths.get(column, 0))
+    for row in rows:
+        padded = []
+        for column, cell in enumerate(row):
+            padding = widths.get(column, 0) - cell_len(cell)
+            padded.append(cell + " " * padding)
+        say("  ".join(padded).rstrip())
 
 
 def complain(text: str) -> None:
@@ -41,10 +52,16 @@ def complain(text: str) -> None:
     sys.stderr.write(f"{clean(text)}\n")
 
 
-def _finite(value: Any) -> Any:
-    """TOML has nan and inf, and JSON has not."""
+def _wants_colour() -> bool:
+    return sys.stdout.isatty() and not os.environ.get("NO_COLOR")
+
+
+def _finite(value: object) -> object:
+    """`value` with nan and inf as text. TOML has them, and JSON has not."""
     if isinstance(value, dict):
         return {key: _finite(inner) for key, inner in value.items()}
     if isinstance(value, list):
         return [_finite(inner) for inner in value]
-    return str(value) if isinstance(value, float) and not math.isfinite(value) else value
+    if isinstance(value, float) and not math.isfinite(value):
+        return str(value)
+    return value

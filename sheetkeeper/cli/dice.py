@@ -4,65 +4,75 @@ from argparse import Namespace
 from collections.abc import Iterator
 from contextlib import contextmanager
 from itertools import islice
+from typing import TYPE_CHECKING
 
 from sheetkeeper import dice
 from sheetkeeper.cli.console import GREEN, RED, say, say_json
 from sheetkeeper.errors import Refusal
 from sheetkeeper.export.roll_line import roll_line
-from sheetkeeper.play.rolls import Chance, RollOptions, free_roll
+from sheetkeeper.play.rolls import ClockAndDice, RollOptions, free_roll
 from sheetkeeper.store.folders import find_folder
-from sheetkeeper.store.log import Log, LogEntry
+from sheetkeeper.store.log import Log
+from sheetkeeper.store.log_entry import LogEntry
+from sheetkeeper.store.log_query import LogQuery
+
+if TYPE_CHECKING:
+    from sheetkeeper.store.campaign import Sheet
+
+_LONGEST_POINTED_INTO = 70
 
 
 def roll(arguments: Namespace) -> None:
-    notation, how, sheet = " ".join(arguments.notation), how_of(arguments), None
-    if arguments.sheet:
-        from sheetkeeper.cli.opening import open_sheet
-
-        sheet = open_sheet(arguments, arguments.sheet)[1].sound()
+    notation = " ".join(arguments.notation)
+    options = roll_options(arguments)
+    sheet = _sheet_if_named(arguments)
+    log = Log(sheet.path.parent if sheet else find_folder(arguments.dir))
     with _pointing_into(notation):
-        entry = free_roll(Chance(), notation, how, sheet)
-    if how.log:
-        Log(sheet.path.parent if sheet else find_folder(arguments.dir)).append([entry])
+        entry = free_roll(log, ClockAndDice(), notation, options, sheet)
     say_entry(arguments, entry)
 
 
 def odds(arguments: Namespace) -> None:
     from sheetkeeper.export.odds_chart import chart
 
-    notation, values = " ".join(arguments.notation), None
-    if arguments.sheet:
-        from sheetkeeper.cli.opening import open_sheet
-
-        values = open_sheet(arguments, arguments.sheet)[1].sound().character.dice_values
+    notation = " ".join(arguments.notation)
+    sheet = _sheet_if_named(arguments)
+    values = sheet.character.dice_values if sheet else None
     with _pointing_into(notation):
         found = dice.odds(notation, values=values, depth=arguments.depth)
-    if not arguments.json:
+    if arguments.json:
+        say_json(_odds_as_json(found, arguments.at_least))
+    else:
         say("\n".join(chart(found, arguments.at_least)))
-        return
-    result = {"notation": found.notation, "exact": found.exact, "mean": found.mean}
-    result |= {"lowest": found.lowest, "highest": found.highest, "left_out": found.left_out, "depth": found.depth}
-    if not found.exact:
-        result |= {"samples": found.samples, "margin": found.margin}
-    if arguments.at_least is not None:
-        result |= {"at_least": arguments.at_least, "chance": found.at_least(arguments.at_least)}
-    say_json(result | {"totals": found.items()})
 
 
 def log(arguments: Namespace) -> None:
-    newest = Log(find_folder(arguments.dir)).newest_first(who=arguments.who, text=arguments.search)
+    query = LogQuery(text=arguments.search)
+    if arguments.who:
+        from sheetkeeper.cli.opening import open_session
+        from sheetkeeper.play.lookup import log_query
+
+        query = log_query(open_session(arguments).campaign, arguments.who, arguments.search)
+    newest = Log(find_folder(arguments.dir)).newest_first(query)
     for entry in reversed(list(islice(newest, arguments.last))):
         if arguments.json:
             say_json(entry.as_json())
+        elif arguments.format == "text":
+            when = entry.time[:16].replace("T", " ")
+            say(f"{when}  {roll_line(entry, 'text')}")
         else:
-            when = f"{entry.time[:16].replace('T', ' ')}  " if arguments.format == "text" else ""
-            say(when + roll_line(entry, arguments.format))
+            say(roll_line(entry, arguments.format))
 
 
-def how_of(arguments: Namespace) -> RollOptions:
-    faces = None if arguments.faces is None else dice.read_faces(arguments.faces)
-    logged, apply = not getattr(arguments, "no_log", False), getattr(arguments, "apply", False)
-    return RollOptions(faces, arguments.seed, arguments.note, logged, apply)
+def roll_options(arguments: Namespace) -> RollOptions:
+    """What the flags say about a roll. Not every command has all of them."""
+    return RollOptions(
+        faces=None if arguments.faces is None else dice.read_faces(arguments.faces),
+        seed=arguments.seed,
+        note=arguments.note,
+        log=not getattr(arguments, "no_log", False),
+        apply=getattr(arguments, "apply", False),
+    )
 
 
 def say_entry(arguments: Namespace, entry: LogEntry) -> None:
@@ -70,7 +80,35 @@ def say_entry(arguments: Namespace, entry: LogEntry) -> None:
         say_json(entry.as_json())
         return
     format = getattr(arguments, "format", "text")
-    say(roll_line(entry, format), "" if entry.success is None or format != "text" else GREEN if entry.success else RED)
+    colour = ""
+    if format == "text" and entry.success is not None:
+        colour = GREEN if entry.success else RED
+    say(roll_line(entry, format), colour)
+
+
+def _sheet_if_named(arguments: Namespace) -> "Sheet | None":
+    if not arguments.sheet:
+        return None
+    from sheetkeeper.cli.opening import open_sheet
+
+    return open_sheet(arguments, arguments.sheet).sheet.sound()
+
+
+def _odds_as_json(found: dice.Odds, at_least: float | None) -> dict[str, object]:
+    result: dict[str, object] = {
+        "notation": found.notation,
+        "exact": found.exact,
+        "mean": found.mean,
+        "lowest": found.lowest,
+        "highest": found.highest,
+        "left_out": found.left_out,
+        "depth": found.depth,
+    }
+    if not found.exact:
+        result |= {"samples": found.samples, "margin": found.margin}
+    if at_least is not None:
+        result |= {"at_least": at_least, "chance": found.at_least(at_least)}
+    return result | {"totals": found.items()}
 
 
 @contextmanager
@@ -79,6 +117,6 @@ def _pointing_into(notation: str) -> Iterator[None]:
     try:
         yield
     except dice.DiceError as error:
-        if error.position is None or len(notation) > 70 or not notation.isprintable():
+        if error.position is None or len(notation) > _LONGEST_POINTED_INTO or not notation.isprintable():
             raise
         raise Refusal(f"{error}\n  {notation}\n  {' ' * error.position}^") from None

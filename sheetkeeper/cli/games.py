@@ -4,28 +4,18 @@ import json
 from argparse import Namespace
 
 from sheetkeeper.cli.console import say, say_columns, say_json
-from sheetkeeper.cli.opening import campaign_of
-from sheetkeeper.engine.sheet import schema as schemas
-from sheetkeeper.store.campaign import BUILT_IN
+from sheetkeeper.engine.sheet.schema import schema as schema_of
+from sheetkeeper.store.campaign import BUILT_IN, CampaignFolder
+from sheetkeeper.store.folders import find_folder
 from sheetkeeper.store.toml.document import FileError
 
 
 def systems(arguments: Namespace) -> None:
-    campaign, rows = campaign_of(arguments), []
+    campaign = CampaignFolder(find_folder(arguments.dir))
     if arguments.system:
-        document = campaign.document(campaign.system_file(arguments.system))
-        if arguments.json:
-            say_json({"name": document.path.stem, "path": document.path, "definition": document.data})
-        else:
-            say(document.text.replace("\r\n", "\n").removesuffix("\n"))
+        _print_definition(arguments, campaign)
         return
-    for name, path in campaign.system_files().items():
-        row = {"name": name, "title": "?", "source": "built in" if path.parent == BUILT_IN else str(path)}
-        try:
-            row["title"] = campaign.system(name).title
-        except FileError as error:
-            row["problem"] = error.brief
-        rows.append(row)
+    rows = [_row(campaign, name) for name in campaign.system_files()]
     if arguments.json:
         for row in rows:
             say_json(row)
@@ -34,5 +24,23 @@ def systems(arguments: Namespace) -> None:
 
 
 def schema(arguments: Namespace) -> None:
-    made = schemas.schema(campaign_of(arguments).system(arguments.system))
-    say(json.dumps(made, indent=None if arguments.json else 2))
+    system = CampaignFolder(find_folder(arguments.dir)).system(arguments.system)
+    say(json.dumps(schema_of(system), indent=None if arguments.json else 2))
+
+
+def _print_definition(arguments: Namespace, campaign: CampaignFolder) -> None:
+    document = campaign.document(campaign.system_file(arguments.system))
+    if arguments.json:
+        say_json({"name": document.path.stem, "path": document.path, "definition": document.data})
+    else:
+        say(document.text.replace("\r\n", "\n").removesuffix("\n"))
+
+
+def _row(campaign: CampaignFolder, name: str) -> dict[str, str]:
+    path = campaign.system_file(name)
+    row = {"name": name, "title": "?", "source": "built in" if path.parent == BUILT_IN else str(path)}
+    try:
+        row["title"] = campaign.system(name).title
+    except FileError as error:
+        row["problem"] = error.brief
+    return row

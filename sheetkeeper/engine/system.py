@@ -1,15 +1,19 @@
-"""A game, as its system file defines it. `definition` builds these; docs/systems.md explains each part."""
+"""A game, as its system file defines it. `loader` builds these; docs/systems.md explains each part."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
-from functools import cached_property
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from sheetkeeper.engine.edits import KeyPath
-from sheetkeeper.engine.fields import STATS, Field
+from sheetkeeper.engine.fields.base import Field, Understood, ValueField
+from sheetkeeper.engine.fields.number import Amount, Number, counter
+from sheetkeeper.engine.fields.references import CharacterOption
+from sheetkeeper.engine.fields.stats import Stats
+from sheetkeeper.engine.fields.tables import Container, EntryList, Group
 from sheetkeeper.engine.formulas.formula import Formula, Template
+from sheetkeeper.errors import Refusal
 
 FACES = "faces"  # What outcomes call the dice as they fell.
+FORMAT = counter("format", least=1)
 
 
 class PartRule(NamedTuple):
@@ -17,14 +21,15 @@ class PartRule(NamedTuple):
     value: Formula
     when: Formula | None = None
     otherwise: str = ""
-    entries: str = ""  # The list that it is worked out for, entry by entry.
+    entries: str | None = None  # The list that it is worked out for, entry by entry.
     best: bool = False  # Whether only the best entry counts.
 
 
 class DerivedRule(NamedTuple):
-    field: Field  # Its name and bounds, which an override keeps too.
+    field: Number  # Its name and bounds, which an override keeps too.
     parts: tuple[PartRule, ...]
-    pool: str  # "full" or "empty" for how a pool starts, or "".
+    is_pool: bool = False
+    starts_full: bool = False
 
 
 class Remark(NamedTuple):
@@ -52,80 +57,124 @@ class Outcome(NamedTuple):
 class CheckRule(NamedTuple):
     """The game's plain check, or a named one that presets its options and may roll differently."""
 
-    name: str
-    options: Mapping[str, Field]
-    preset: Mapping[str, Any]
-    let: Mapping[str, Formula]  # In an order in which each needs only earlier ones.
-    roll: str
-    outcomes: tuple[Outcome, ...]
-    notices: tuple[Remark, ...]
-    refuse: tuple[Remark, ...]
-    reroll: Call | None
+    name: str = ""  # Blank for the plain check, as formulas and the log have it.
+    options: Mapping[str, ValueField] = {}
+    preset: Mapping[str, Understood] = {}
+    let: Mapping[str, Formula] = {}  # In an order in which each needs only earlier ones.
+    roll: str = ""
+    outcomes: tuple[Outcome, ...] = ()
+    notices: tuple[Remark, ...] = ()
+    refuse: tuple[Remark, ...] = ()
+    reroll: Call | None = None
     names: frozenset[str] = frozenset()  # Everything that its formulas and dice can use.
+
+    @property
+    def target_option(self) -> CharacterOption | None:
+        return next((option for option in self.options.values() if isinstance(option, CharacterOption)), None)
+
+    @property
+    def calls(self) -> list[Call]:
+        """The actions that its outcomes lead to."""
+        return [outcome.then for outcome in self.outcomes if outcome.then]
+
+
+class FixedField(NamedTuple):
+    """A pool or a field that an action always changes."""
+
+    path: KeyPath
+
+
+class PickedStat(NamedTuple):
+    """The stat that one of an action's options picks."""
+
+    option: str
+
+
+class PickedEntryField(NamedTuple):
+    """A field of the entry that one of an action's options picks."""
+
+    option: str
+    entries: str
+    key: str
 
 
 class Change(NamedTuple):
-    path: KeyPath
+    what: FixedField | PickedStat | PickedEntryField
     amount: Formula
     adds: bool
-    option: str = ""  # The option that picks the stat, or the list entry whose field `path` names.
 
 
 class ActionRule(NamedTuple):
     name: str
     label: str
     help: str
-    options: Mapping[str, Field]
+    options: Mapping[str, ValueField]
     let: Mapping[str, Formula]
     refuse: tuple[Remark, ...]
     changes: tuple[Change, ...]
     say: Template | None
     report: tuple[str, ...]
 
+    @property
+    def amounts(self) -> dict[str, Amount]:
+        """The options that are numbers or dice, which a check can give."""
+        return {key: option for key, option in self.options.items() if isinstance(option, Amount)}
 
-@dataclass(frozen=True, eq=False)
-class System:
+
+class System(NamedTuple):
     name: str
     title: str
     credit: str
     help: Template
     tagline: Template
-    sheet: Field
-    rules: Field
+    sheet: Group
+    stats: Mapping[str, KeyPath]  # Where on a sheet each stat is.
+    rules: Group
     derived: Mapping[str, DerivedRule]
     let: Mapping[str, Formula]
     states: Mapping[str, Formula]
     order: tuple[str, ...]  # Derived values, lets and states, each after those that it needs.
     names: frozenset[str]  # Everything that a formula about a character can use.
-    checks: Mapping[str, CheckRule]  # The plain check is under "".
+    plain_check: CheckRule | None  # None for a game without checks.
+    named_checks: Mapping[str, CheckRule]
     actions: Mapping[str, ActionRule]
     columns: tuple[str, ...]
     out: tuple[str, ...]  # The states in which a character takes no turns.
-    entry_steps: Mapping[str, int]  # The work that its formulas take for each entry of each list.
+    entry_costs: Mapping[str, int]  # The work that its formulas take for each entry of each list.
 
-    @cached_property
-    def stat_groups(self) -> list[Field]:
-        return [field for field in self.sheet.fields.values() if field.kind in STATS]
+    @property
+    def stat_groups(self) -> list[Stats]:
+        return [field for field in self.sheet.fields.values() if isinstance(field, Stats)]
 
-    @cached_property
-    def stats(self) -> dict[str, KeyPath]:
-        """Where on a sheet each stat is."""
-        return {key: (group.key, key) for group in self.stat_groups for key in group.fields}
+    @property
+    def lists(self) -> dict[str, EntryList]:
+        return {key: field for key, field in self.sheet.fields.items() if isinstance(field, EntryList)}
 
-    @cached_property
-    def lists(self) -> list[Field]:
-        return [field for field in self.sheet.fields.values() if field.kind == "list"]
-
-    @cached_property
-    def pickable(self) -> list[Field]:
+    @property
+    def pickable(self) -> list[Container]:
         """The groups and lists that a catalogue can offer entries for."""
         fields = self.sheet.fields.values()
-        return [field for field in fields if field.kind in ("group", "list") and "name" in field.fields]
+        return [field for field in fields if isinstance(field, Group | EntryList) and "name" in field.fields]
+
+    def check_called(self, name: str) -> CheckRule:
+        """The check that a sheet or the log names. Blank is the plain one."""
+        rule = self.named_checks.get(name) if name else self.plain_check
+        if rule is None:
+            raise Refusal(f"{self.title} has no check {name}".strip())
+        return rule
 
     def field_at(self, path: KeyPath) -> Field | None:
-        """The field at a path in standard spelling, or None for one of the user's own keys."""
+        """The field at a path in standard spelling, or None for one of the user's own keys. An entry's is its list."""
         field: Field | None = self.sheet
-        for step in path:
-            if field and isinstance(step, str):
-                field = None if field.kind == "free" else field.fields.get(step)
+        for key in path:
+            if isinstance(key, str):
+                field = field.member(key) if isinstance(field, Container) else None
         return field
+
+    def value_field_at(self, path: KeyPath) -> ValueField | None:
+        field = self.field_at(path)
+        return field if isinstance(field, ValueField) else None
+
+    def container_at(self, path: KeyPath) -> Container | None:
+        field = self.field_at(path)
+        return field if isinstance(field, Container) else None

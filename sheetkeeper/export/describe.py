@@ -1,208 +1,343 @@
 """From a character of any game to its description."""
 
 import re
-from collections.abc import Iterable, Iterator
-from contextlib import suppress
-from typing import Any
+from collections.abc import Iterable, Iterator, Mapping
 
 from sheetkeeper.dice import DiceError
 from sheetkeeper.engine.edits import ABSENT, KeyPath
-from sheetkeeper.engine.fields import STATS, Field
+from sheetkeeper.engine.fields.base import Understood, ValueField
+from sheetkeeper.engine.fields.stats import Stats
+from sheetkeeper.engine.fields.tables import Container, EntryList, Group
 from sheetkeeper.engine.formulas.values import Unusable
-from sheetkeeper.engine.rules.checks import Check, Subject, entry_subject, stat_subject
-from sheetkeeper.engine.sheet.character import Character, Derived
+from sheetkeeper.engine.rules.checks import Check, each_choice
+from sheetkeeper.engine.rules.options import Given
+from sheetkeeper.engine.rules.subjects import Subject, entry_subject, stat_subject
+from sheetkeeper.engine.sheet.character import Character, EntryRef
+from sheetkeeper.engine.sheet.derived import Derived
+from sheetkeeper.engine.sheet.labels import traits, words_of
 from sheetkeeper.errors import Refusal
-from sheetkeeper.export.description import Chance, DerivedValue, Description, Prose, Row, Section, Stat, StatGroup
-from sheetkeeper.words import clean, label_of, one_line
+from sheetkeeper.export.description import (
+    CheckOdds,
+    DerivedValue,
+    Description,
+    Prose,
+    Section,
+    SectionRow,
+    Stat,
+    StatGroup,
+)
+from sheetkeeper.words import clean, label_of, one_line, yes_or_no
 
 MAX_BOXES = 60
 MAX_VARIANTS = 4
 UNKNOWN = "?"
 
-# The keys of every sheet that have a place of their own in the description.
-_PLACED = ("system", "format", "name", "player", "reasons", "bio", "notes", "current", "override")
+# The keys of every sheet that are not among the description's details.
+_NOT_DETAILS = ("system", "format", "name", "player", "reasons", "bio", "notes", "current", "override")
+_NAME_IN_DICE = re.compile(r"(?<!\w)@(\w+)")
 
 
 def describe(character: Character) -> Description:
     system = character.system
-    player, tagline = _line(character.fields["player"]), _line(character.tagline)
+    player = _line(character.fields["player"])
+    tagline = _line(character.tagline)
+    game = _line(system.title)
     states = [_line(label_of(state)) for state in character.states]
-    named = [Subject(label_of(name), name, {}) for name in system.checks if name or not system.stats]
+    played_by = f"played by {player}" if player else ""
     return Description(
         name=_line(character.name) or UNKNOWN,
         player=player,
         tagline=tagline,
         summary=_line(character.summary),
         states=states,
-        byline=" · ".join(filter(None, [tagline, _line(system.title), player and f"played by {player}", *states])),
+        byline=" · ".join(filter(None, [tagline, game, played_by, *states])),
         system=_line(system.name),
-        game=_line(system.title),
+        game=game,
         credit=_line(system.credit),
         rules=[_line(line) for line in character.rules_summary.splitlines() if line.strip()],
         stat_groups=[_stat_group(character, group) for group in system.stat_groups],
-        checks=[chance for subject in named for chance in _chance(character, subject, subject.label or "Check", {})],
+        checks=_odds_of_checks(character),
         derived=[_derived(character, derived) for derived in character.derived.values()],
         sections=[section for section in _sections(character) if section["rows"]],
     )
 
 
-def _stat_group(character: Character, group: Field) -> StatGroup:
+# ---- Stats and derived values ----
+
+
+def _stat_group(character: Character, group: Stats) -> StatGroup:
     values = character.fields[group.key]
-    stats = [
-        Stat(
-            key=key,
-            label=_line(field.label),
-            value=_line(_shown(field, values[key])) or UNKNOWN,
-            help=_line(field.help),
-            reason=Prose(
-                _line(character.value(("reasons", key)) if character.system.field_at(("reasons", key)) else "")
-            ),
-            chances=_chances(character, stat_subject(character, key)),
-        )
-        for key, field in group.fields.items()
-    ]
-    begun = any(values[stat["key"]] is not None or stat["reason"] for stat in stats)
-    return StatGroup(key=group.key, label=_line(group.label), stats=stats if begun else [])
+    stats = [_stat(character, field, values[key]) for key, field in group.stats.items()]
+    is_begun = any(values[stat["key"]] is not None or stat["reason"] for stat in stats)
+    if not is_begun:
+        stats = []
+    return StatGroup(key=group.key, label=_line(group.label), stats=stats)
 
 
-def _chances(character: Character, subject: Subject | None) -> list[Chance]:
-    """One chance or, if the check offers a short choice such as a difficulty, one for each way to choose."""
-    if not subject or not (rule := character.system.checks.get(subject.check)):
-        return []
-    for key, option in rule.options.items():
-        if (
-            option.kind == "choice"
-            and len(option.choices) <= MAX_VARIANTS
-            and key not in {*rule.preset, *subject.options}
-        ):
-            return [chance for name in option.choices for chance in _chance(character, subject, name, {key: name})]
-    return _chance(character, subject, "", {})
-
-
-def _chance(character: Character, subject: Subject, label: str, given: dict[str, str]) -> list[Chance]:
-    """Empty if the check cannot be made as it stands: it may need a number, or a stat that is not there yet."""
-    with suppress(Refusal, DiceError):
-        check = Check(character, subject, given)
-        can_succeed = any(outcome.success for outcome in check.rule.outcomes)
-        return [
-            Chance(label=_line(label), notation=_line(check.notation), percent=check.percent() if can_succeed else "")
-        ]
-    return []
-
-
-def _derived(character: Character, derived: Derived) -> DerivedValue:
-    value, current = derived.value, character.current.get(derived.field.key)
-    parts = ", ".join(f"{part.label} {part.value:+}" for part in derived.parts)
-    return DerivedValue(
-        key=derived.field.key,
-        label=_line(derived.field.label),
-        value=value,
-        current=current,
-        shown=UNKNOWN if value is None else str(value) if current is None else f"{current}/{value}",
-        working=_line(derived.error or ("set by hand" if derived.by_hand else parts)),
-        ignored=[_line(f"{part.label}: {part.ignored}") for part in derived.ignored],
-        boxes=value if value and current is not None and value <= MAX_BOXES else 0,
+def _stat(character: Character, field: ValueField, value: Understood) -> Stat:
+    reason_path = ("reasons", field.key)
+    reason = character.value(reason_path) if character.system.field_at(reason_path) else ""
+    return Stat(
+        key=field.key,
+        label=_line(field.label),
+        value=_line(_shown(field, value)) or UNKNOWN,
+        help=_line(field.help),
+        reason=Prose(_line(reason)),
+        chances=_odds_of_subject(character, stat_subject(character, field.key)),
     )
 
 
+def _derived(character: Character, derived: Derived) -> DerivedValue:
+    current = character.current.get(derived.field.key)
+    return DerivedValue(
+        key=derived.field.key,
+        label=_line(derived.field.label),
+        value=derived.value,
+        current=current,
+        shown=_amount(derived.value, current),
+        working=_line(_working(derived)),
+        ignored=[_line(f"{part.label}: {part.ignored}") for part in derived.ignored],
+        boxes=_boxes(derived.value, current),
+    )
+
+
+def _amount(value: int | None, current: int | None) -> str:
+    if value is None:
+        return UNKNOWN
+    if current is None:
+        return str(value)
+    return f"{current}/{value}"
+
+
+def _working(derived: Derived) -> str:
+    if derived.error:
+        return derived.error
+    if derived.by_hand:
+        return "set by hand"
+    return ", ".join(f"{part.label} {part.value:+}" for part in derived.parts)
+
+
+def _boxes(value: int | None, current: int | None) -> int:
+    if value is None or current is None or value > MAX_BOXES:
+        return 0
+    return value
+
+
+# ---- Odds ----
+
+
+def _odds_of_checks(character: Character) -> list[CheckOdds]:
+    """The named checks, after the plain one if the game has no stats to lead to that."""
+    system = character.system
+    subjects = [Subject(label_of(name), rule) for name, rule in system.named_checks.items()]
+    if system.plain_check and not system.stats:
+        subjects.insert(0, Subject("Check", system.plain_check))
+    found = [_odds(character, subject, subject.label, {}) for subject in subjects]
+    return [odds for odds in found if odds]
+
+
+def _odds_of_subject(character: Character, subject: Subject | None) -> list[CheckOdds]:
+    """Its odds or, if its check offers a short choice such as a difficulty, those of each way to choose."""
+    if not subject:
+        return []
+    subject = _past_long_choices(subject)
+    variants = each_choice(subject) or {"": {}}
+    found = [_odds(character, subject, name, given) for name, given in variants.items()]
+    return [odds for odds in found if odds]
+
+
+def _past_long_choices(subject: Subject) -> Subject:
+    """The subject with each choice that is too long to list left at its default."""
+    choice = subject.open_choice
+    if not choice or len(choice.choices) <= MAX_VARIANTS:
+        return subject
+    rule = subject.rule._replace(preset={**subject.rule.preset, choice.key: choice.default})
+    return _past_long_choices(subject._replace(rule=rule))
+
+
+def _odds(character: Character, subject: Subject, label: str, given: Given) -> CheckOdds | None:
+    """None if the check cannot be made as it stands: it may need a number, or a stat that is not there yet."""
+    try:
+        check = Check(character, subject, given)
+        can_succeed = any(outcome.success for outcome in check.rule.outcomes)
+        percent = check.percent() if can_succeed else ""
+    except (Refusal, DiceError):
+        return None
+    return CheckOdds(label=_line(label), notation=_line(check.notation), percent=percent)
+
+
+# ---- Sections ----
+
+
 def _sections(character: Character) -> Iterator[Section]:
-    own: dict[str, list[Row]] = {"": []}  # The user's own tables, after their keys that are in none.
-    for path, value in character.own():
-        table = str(path[0]) if len(path) > 1 else ""
-        own.setdefault(table, []).append(_own_row(path[1:] if table else path, value))
     fields = character.system.sheet.fields
-    details = [row for key, field in fields.items() if key not in _PLACED for row in _details(character, field)]
-    yield _section("details", "Details", details + own.pop(""))
-    for field in character.system.lists:
-        entries = [_entry(character, field, index) for index in range(len(character.entries(field.key)))]
-        yield _section(field.key, field.label, entries, is_list=True)
+    own_rows, own_tables = _own_keys(character)
+    yield _section("details", "Details", [*_details(character), *own_rows])
+    for key, entries in character.system.lists.items():
+        rows = [_entry(character, entries, entry) for entry in character.entry_refs(key)]
+        yield _section(key, entries.label, rows, is_list=True)
     for key in ("reasons", "bio"):
         if key in fields:
-            rows = (_own_row(path[1:], value) for path, value in character.own((key,)))
+            rows = [_own_row(path[1:], value) for path, value in character.own((key,))]
             yield _section(key, fields[key].label, [row for row in rows if row["text"]])
-    for key, table_rows in own.items():
-        yield _section(key, label_of(key), table_rows)
-    notes = _prose(character.fields["notes"])
-    yield _section("notes", fields["notes"].label, [_row("notes", "", notes)] if notes else [])
+    for key, rows in own_tables.items():
+        yield _section(key, label_of(key), rows)
+    if notes := _prose(character.fields["notes"]):
+        yield _section("notes", fields["notes"].label, [_row("notes", "", notes)])
 
 
-def _details(character: Character, field: Field) -> Iterator[Row]:
-    """A plain field of the game, or a group of them, which shares one row but for its prose."""
-    value = character.fields[field.key]
-    if field.kind == "group" and character.reading.written((field.key,)) is not ABSENT:
-        shown = {key: _shown(inner, value[key]) for key, inner in field.fields.items() if inner.kind != "prose"}
-        name = shown.pop("name", "").strip()
-        traits = [f"{field.fields[key].label.lower()} {text}" for key, text in shown.items() if text]
-        rest = "; ".join([*traits, *_own_traits(character, (field.key,))])
-        if name or rest:
-            yield _row(field.key, field.label, _line(f"{name} ({rest})" if name and rest else name or rest))
-        for key, text in _prose_fields(field, value):
-            yield _row(f"{field.key}.{key}", f"{field.label} {field.fields[key].label.lower()}", text)
-    elif field.kind not in ("group", "list", *STATS) and (text := _prose(_shown(field, value))):
-        yield _row(field.key, field.label, text if field.kind in ("text", "prose") else _line(text))
+def _own_keys(character: Character) -> tuple[list[SectionRow], dict[str, list[SectionRow]]]:
+    """The rows of the user's own keys: those that are in no table, and those of each table."""
+    loose = []
+    tables: dict[str, list[SectionRow]] = {}
+    for path, value in character.own():
+        table = str(path[0])
+        if len(path) > 1 and table:
+            tables.setdefault(table, []).append(_own_row(path[1:], value))
+        else:
+            loose.append(_own_row(path, value))
+    return loose, tables
 
 
-def _entry(character: Character, field: Field, index: int) -> Row:
-    def by_name(found: re.Match[str]) -> str:
-        return label_of(found[1]) if found[1] in character.system.names else found[0]
+def _details(character: Character) -> Iterator[SectionRow]:
+    """The game's plain fields and groups."""
+    for key, field in character.system.sheet.fields.items():
+        if key in _NOT_DETAILS:
+            continue
+        if isinstance(field, ValueField):
+            yield from _value_rows(field, character.fields[key])
+        elif isinstance(field, Group) and character.reading.written((key,)) is not ABSENT:
+            yield from _group_rows(character, field)
 
-    name, texts = character.entry_name(field.key, index), _prose_fields(field, character.entries(field.key)[index])
-    # On paper, `1d6 + Might` reads better than `1d6 + @might`.
-    traits = re.sub(r"(?<!\w)@(\w+)", by_name, ", ".join(character.traits(field.key, index)))
-    several = sum(inner.kind == "prose" for inner in field.fields.values()) > 1
-    prose = "\n".join(f"{field.fields[key].label}: {text}" if several else text for key, text in texts)
-    row = _row(name, name, Prose(clean(prose)))
-    row["traits"] = _line(", ".join(filter(None, [traits, *_own_traits(character, (field.key, index))])))
-    row["chances"] = _chances(character, entry_subject(character, field.key, index))
+
+def _value_rows(field: ValueField, value: Understood) -> Iterator[SectionRow]:
+    """A field's row, unless it is blank."""
+    text = _prose(_shown(field, value))
+    if not text:
+        return
+    if field.is_text:
+        yield _row(field.key, field.label, text)
+    else:
+        yield _row(field.key, field.label, _line(text))
+
+
+def _group_rows(character: Character, group: Group) -> Iterator[SectionRow]:
+    """One row for a group, and one more for each piece of prose in it."""
+    if summary := _group_summary(character, group):
+        yield _row(group.key, group.label, _line(summary))
+    for field, text in _prose_in(group, character.fields[group.key]):
+        yield _row(f"{group.key}.{field.key}", f"{group.label} {field.label.lower()}", text)
+
+
+def _group_summary(character: Character, group: Group) -> str:
+    """`Warden (level 2; health 4)`."""
+    values = character.fields[group.key]
+    name = ""
+    pieces = []
+    for key, field in group.value_fields.items():
+        text = _shown(field, values[key])
+        if key == "name":
+            name = text.strip()
+        elif text and not field.is_prose:
+            pieces.append(f"{field.label.lower()} {text}")
+    rest = "; ".join([*pieces, *_own_traits(character, (group.key,))])
+    if name and rest:
+        return f"{name} ({rest})"
+    return name or rest
+
+
+def _entry(character: Character, entries: EntryList, entry: EntryRef) -> SectionRow:
+    values = character.value(entry.path)
+    game_traits = _without_at_signs(character, ", ".join(traits(entries, values)))
+    all_traits = filter(None, [game_traits, *_own_traits(character, entry.path)])
+    row = _row(entry.name, entry.name, _entry_prose(entries, values))
+    row["traits"] = _line(", ".join(all_traits))
+    row["chances"] = _odds_of_subject(character, entry_subject(character, entry))
     return row
 
 
-def _prose_fields(table: Field, values: dict[str, Any]) -> list[tuple[str, Prose]]:
-    texts = [(key, _prose(values[key])) for key, field in table.fields.items() if field.kind == "prose"]
-    return [(key, text) for key, text in texts if text]
+def _without_at_signs(character: Character, text: str) -> str:
+    """On paper, `1d6 + Might` reads better than `1d6 + @might`."""
+
+    def by_label(found: re.Match[str]) -> str:
+        name = found[1]
+        return label_of(name) if name in character.system.names else found[0]
+
+    return _NAME_IN_DICE.sub(by_label, text)
+
+
+def _entry_prose(entries: EntryList, values: Mapping[str, Understood]) -> Prose:
+    """All of an entry's prose. Each piece has its label if the list has several such fields."""
+    prose_fields = [field for field in entries.value_fields.values() if field.is_prose]
+    pieces = []
+    for field, text in _prose_in(entries, values):
+        label = f"{field.label}: " if len(prose_fields) > 1 else ""
+        pieces.append(label + text)
+    return Prose(clean("\n".join(pieces)))
+
+
+def _prose_in(table: Container, values: Mapping[str, Understood]) -> Iterator[tuple[ValueField, Prose]]:
+    """The prose fields that are filled in, each with its text."""
+    for key, field in table.value_fields.items():
+        if not field.is_prose:
+            continue
+        if text := _prose(_shown(field, values[key])):
+            yield field, text
 
 
 def _own_traits(character: Character, table: KeyPath) -> list[str]:
-    return [f"{_words(path[len(table) :])} {_line(value)}".strip() for path, value in character.own(table)]
+    found = []
+    for path, value in character.own(table):
+        label = words_of(path[len(table) :])
+        found.append(f"{label} {_line(value)}".strip())
+    return found
 
 
-def _own_row(path: KeyPath, value: Any) -> Row:
-    return _row(".".join(map(str, path)), label_of(_words(path)), _prose(value))
+def _own_row(path: KeyPath, value: object) -> SectionRow:
+    key = ".".join(map(str, path))
+    return _row(key, label_of(words_of(path)), _prose(value))
 
 
-def _row(key: str, label: str, text: str) -> Row:
-    return Row(key=_line(key), label=_line(label), traits="", text=text, chances=[])
+def _row(key: str, label: str, text: str) -> SectionRow:
+    return SectionRow(key=_line(key), label=_line(label), traits="", text=text, chances=[])
 
 
-def _section(key: str, label: str, rows: Iterable[Row], *, is_list: bool = False) -> Section:
+def _section(key: str, label: str, rows: Iterable[SectionRow], *, is_list: bool = False) -> Section:
     return Section(key=_line(key), label=_line(label) or UNKNOWN, is_list=is_list, rows=list(rows))
 
 
-def _words(path: KeyPath) -> str:
-    return " ".join(str(step + 1) if isinstance(step, int) else step.replace("_", " ") for step in path)
+# ---- Values as text ----
 
 
-def _shown(field: Field, value: Any) -> str:
+def _shown(field: ValueField, value: Understood) -> str:
     return UNKNOWN if isinstance(value, Unusable) else field.shown(value)
 
 
-def _text(value: Any) -> str:
+def _text(value: object) -> str:
     """Anything that TOML can hold, in words."""
     match value:
+        case None:
+            return ""
         case Unusable():
             return UNKNOWN
         case bool():
-            return "yes" if value else "no"
+            return yes_or_no(value)
         case dict():
             return ", ".join(f"{key} {_text(inner)}" for key, inner in value.items())
         case list():
-            return ", ".join(f"({_text(each)})" if isinstance(each, list | dict) else _text(each) for each in value)
-    return "" if value is None else str(value).replace("\r\n", "\n")
+            return ", ".join(map(_text_in_list, value))
+    return str(value).replace("\r\n", "\n")
 
 
-def _line(value: Any) -> str:
+def _text_in_list(member: object) -> str:
+    if isinstance(member, list | dict):
+        return f"({_text(member)})"
+    return _text(member)
+
+
+def _line(value: object) -> str:
     return one_line(_text(value)).strip()
 
 
-def _prose(value: Any) -> Prose:
+def _prose(value: object) -> Prose:
     return Prose(clean(_text(value)).strip())

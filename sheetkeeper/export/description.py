@@ -10,7 +10,7 @@ class Prose(str):
     """Text in which a writer may have used markup of their own."""
 
 
-class Chance(TypedDict):
+class CheckOdds(TypedDict):
     label: str
     notation: str
     percent: str
@@ -22,7 +22,7 @@ class Stat(TypedDict):
     value: str
     help: str
     reason: Prose
-    chances: list[Chance]
+    chances: list[CheckOdds]
 
 
 class StatGroup(TypedDict):
@@ -42,19 +42,19 @@ class DerivedValue(TypedDict):
     boxes: int  # How many tick boxes to draw: 0 unless it is a pool, and small enough.
 
 
-class Row(TypedDict):
+class SectionRow(TypedDict):
     key: str
     label: str
     traits: str
     text: str
-    chances: list[Chance]
+    chances: list[CheckOdds]
 
 
 class Section(TypedDict):
     key: str
     label: str
     is_list: bool
-    rows: list[Row]
+    rows: list[SectionRow]
 
 
 class Description(TypedDict):
@@ -69,6 +69,6 @@ class Description(TypedDict):
     credit: str
     rules: list[str]
     stat_groups: list[StatGroup]
-    checks: list[Chance]
+    checks: list[CheckOdds]
     derived: list[DerivedValue]
     sections: list[Section]

@@ -39,9 +39,10 @@ def export(
         return html_page(sheets)
     if format == "text":
         return "\n\n".join(map(plain_sheet, sheets))
-    return "\n".join(map(Post(MARKUPS[format], keep_markup).sheet, sheets))
+    post = Post(MARKUPS[format], keep_markup)
+    return "\n".join(map(post.sheet, sheets))
 
 
 def show(character: Character, width: int | None = None) -> str:
-    """The plain sheet with the chances of its checks. Give a terminal's `width` to have prose wrapped."""
-    return plain_sheet(describe(character), chances=True, width=width)
+    """The plain sheet with the odds of its checks. Give a terminal's `width` to have prose wrapped."""
+    return plain_sheet(describe(character), with_odds=True, width=width)

@@ -2,8 +2,11 @@
 
 from collections.abc import Iterator
 
-from sheetkeeper.export.description import Description, Prose, Row
+from sheetkeeper.export.description import Description, Prose, Section, SectionRow, StatGroup
 from sheetkeeper.export.markup import Markup
+
+# A writer's own heading, quotation or list, which works only at the start of a line.
+_BLOCK_STARTS = ("#", ">", "- ", "* ", "+ ", "1. ")
 
 
 class Post:
@@ -15,39 +18,60 @@ class Post:
         return "\n\n".join(filter(None, self._blocks(sheet))) + "\n"
 
     def text(self, text: str) -> str:
-        return text if self._keep_markup and isinstance(text, Prose) else self._markup.escape(text)
+        if self._keep_markup and isinstance(text, Prose):
+            return text
+        return self._markup.escape(text)
 
     def _blocks(self, sheet: Description) -> Iterator[str]:
         yield self._markup.title.format(self.text(sheet["name"]))
-        yield " · ".join(filter(None, [self._markup.bold(sheet["summary"]), self.text(sheet["byline"])]))
+        summary = self._markup.bold(sheet["summary"])
+        byline = self.text(sheet["byline"])
+        yield " · ".join(filter(None, [summary, byline]))
         for group in sheet["stat_groups"]:
-            stats = [self._number(stat["label"], stat["value"], stat["reason"]) for stat in group["stats"]]
             yield self._heading(group["label"])
-            yield self._bullets(stats) if stats else "None yet."
-        if derived := [self._number(each["label"], each["shown"], each["working"]) for each in sheet["derived"]]:
+            yield self._stats(group)
+        derived = [self._number(each["label"], each["shown"], each["working"]) for each in sheet["derived"]]
+        if derived:
             yield self._heading("Derived")
             yield self._bullets(derived)
         for section in sheet["sections"]:
             yield self._heading(section["label"])
-            rows = [self._row(row) for row in section["rows"]]
-            # Forums disagree on how an item of a list goes on past a line break, so such rows are paragraphs.
-            yield from [self._bullets(rows)] if section["is_list"] and not any("\n" in row for row in rows) else rows
+            yield from self._rows(section)
+
+    def _stats(self, group: StatGroup) -> str:
+        stats = [self._number(stat["label"], stat["value"], stat["reason"]) for stat in group["stats"]]
+        return self._bullets(stats) if stats else "None yet."
+
+    def _rows(self, section: Section) -> list[str]:
+        rows = [self._row(row) for row in section["rows"]]
+        # Forums disagree on how an item of a list goes on past a line break, so such rows are paragraphs.
+        has_line_breaks = any("\n" in row for row in rows)
+        if section["is_list"] and not has_line_breaks:
+            return [self._bullets(rows)]
+        return rows
 
     def _heading(self, label: str) -> str:
         return self._markup.heading.format(self.text(label))
 
     def _bullets(self, items: list[str]) -> str:
-        return self._markup.bullets.format("\n".join(map(self._markup.bullet.format, items)))
+        lines = [self._markup.bullet.format(item) for item in items]
+        return self._markup.bullets.format("\n".join(lines))
 
     def _number(self, label: str, value: str, why: str) -> str:
-        return f"{self._markup.bold(f'{label}:')} {self.text(value)}" + (f" — {self.text(why)}" if why else "")
+        head = self._markup.bold(f"{label}:")
+        line = f"{head} {self.text(value)}"
+        return f"{line} — {self.text(why)}" if why else line
 
-    def _row(self, row: Row) -> str:
-        label, traits, text = row["label"], row["traits"], self.text(row["text"])
-        if traits:
-            head = f"{self._markup.bold(label)} ({self.text(traits)}){':' if text else ''}"
-        else:
-            head = self._markup.bold(f"{label}:" if label and text else label)
-        # A writer's own list, heading or quotation works only at the start of a line.
-        apart = self._keep_markup and ("\n" in text or text.startswith(("#", ">", "- ", "* ", "+ ", "1. ")))
-        return ("\n\n" if apart else " ").join(filter(None, [head, text]))
+    def _row(self, row: SectionRow) -> str:
+        text = self.text(row["text"])
+        head = self._head(row, has_text=bool(text))
+        needs_own_line = self._keep_markup and ("\n" in text or text.startswith(_BLOCK_STARTS))
+        gap = "\n\n" if needs_own_line else " "
+        return gap.join(filter(None, [head, text]))
+
+    def _head(self, row: SectionRow, *, has_text: bool) -> str:
+        label = row["label"]
+        colon = ":" if has_text else ""
+        if row["traits"]:
+            return f"{self._markup.bold(label)} ({self.text(row['traits'])}){colon}"
+        return self._markup.bold(label + colon) if label else ""

@@ -15,7 +15,7 @@ _PLAIN_BRACKETS = rf"(?!\s*+/?\s*+(?:\*|(?i:{_TAGS})[\s\]:/]))[^\[\]=\n]*+\]"
 
 _BBCODE = rf"\[(?!{_PLAIN_BRACKETS})"
 
-# Each match gets a backslash before every character. No branch looks past the next place where it could start again,
+# Each match gets a backslash before every character. No branch looks past where it could next start again,
 # which keeps the cost linear.
 _MARKDOWN = rf"""(?mx)
       \\(?![^\W_]|[ ]\S)                                # a backslash that could escape something
@@ -32,20 +32,26 @@ _MARKDOWN = rf"""(?mx)
 _NUMBERED = r"(?m)^([0-9]{1,9})(?=[.)](?: |$))"
 _ENTITY = r"&(?=#?\w++;)"
 _HTML = r"<(?=[A-Za-z/!?]|[^\s<>@]*+@)"
+_BREAK_IN_PARAGRAPH = r"(?<=.)\n(?=.)"
 
 
 def escape_markdown(text: str) -> str:
-    """Line breaks are kept. Indents are not, since Markdown would take them for code."""
+    """Text that Markdown shows as it is. Line breaks are kept; indents are not, since they would make code."""
     text = "\n".join(line.strip() for line in text.split("\n"))
-    text = re.sub(_MARKDOWN, lambda found: "\\" + "\\".join(found[0]), text)
+    text = re.sub(_MARKDOWN, _with_backslashes, text)
     text = re.sub(_NUMBERED, r"\1\\", text)
     # Entities, because older dialects know no backslash before these two.
-    text = re.sub(_HTML, "&lt;", re.sub(_ENTITY, "&amp;", text))
-    return re.sub(r"(?<=.)\n(?=.)", "  \n", text)
+    text = re.sub(_ENTITY, "&amp;", text)
+    text = re.sub(_HTML, "&lt;", text)
+    return re.sub(_BREAK_IN_PARAGRAPH, "  \n", text)
+
+
+def _with_backslashes(found: re.Match[str]) -> str:
+    return "".join(f"\\{character}" for character in found[0])
 
 
 def escape_bbcode(text: str) -> str:
-    """BBCode has no escapes. An empty pair of tags breaks up a would-be tag, and adds nothing to what is read."""
+    """Break up each would-be tag with an empty pair of tags, which adds nothing to read. BBCode has no escapes."""
     return re.sub(_BBCODE, "[[i][/i]", text)
 
 

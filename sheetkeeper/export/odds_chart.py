@@ -8,8 +8,12 @@ from typing import NamedTuple
 from sheetkeeper.dice import Odds
 
 _TAIL = 0.0005  # When totals must be grouped, this much chance at either end becomes one bar.
+_SPARE_BARS = 4  # For the two tails, and for ranges that do not come out even.
+_EIGHTHS = 8
 _EIGHTHS_WIDE = " ▏▎▍▌▋▊▉"
 _EIGHTHS_HIGH = " ▁▂▃▄▅▆▇█"
+_WIDEST_COLUMN = 3
+_UNREADABLE_DENOMINATOR = 10**20
 
 
 class Bar(NamedTuple):
@@ -19,7 +23,9 @@ class Bar(NamedTuple):
 
     @property
     def label(self) -> str:
-        return _number(self.low) if self.low == self.high else f"{_number(self.low)} to {_number(self.high)}"
+        if self.low == self.high:
+            return _number(self.low)
+        return f"{_number(self.low)} to {_number(self.high)}"
 
 
 def bars(odds: Odds, most: int, edge: float | None = None) -> list[Bar]:
@@ -27,47 +33,41 @@ def bars(odds: Odds, most: int, edge: float | None = None) -> list[Bar]:
     totals = [Bar(total, total, float(chance)) for total, chance in odds.items()]
     if len(totals) <= most:
         return totals
-    low, high = _past_tail(totals), _past_tail(totals[::-1])
-    width = (high - low) / max(1, most - 4) or 1
-    width = math.ceil(width) if all(isinstance(bar.low, int) for bar in totals) else width
-    origin = edge if edge is not None and low <= edge <= high else low
-    groups: dict[tuple[float, bool], list[Bar]] = {}
-    for bar in totals:
-        band = -math.inf if bar.low < low else math.inf if bar.low > high else (bar.low - origin) // width
-        groups.setdefault((band, edge is not None and bar.low >= edge), []).append(bar)
-    return [Bar(group[0].low, group[-1].high, sum(bar.chance for bar in group)) for group in groups.values()]
+    return [_merged(group) for group in _grouped(totals, most, edge)]
 
 
 def chart(odds: Odds, at_least: float | None = None, rows: int = 40, width: int = 48) -> list[str]:
-    """The part that reaches `at_least` is drawn solid and marked, and the rest shaded."""
+    """A line for each bar, then the odds in words. What reaches `at_least` is solid and marked, the rest shaded."""
     drawn = bars(odds, rows, at_least)
-    tallest, labels = max(bar.chance for bar in drawn) or 1, max(len(bar.label) for bar in drawn)
+    tallest = _tallest(drawn)
+    label_width = max(len(bar.label) for bar in drawn)
     lines = []
     for bar in drawn:
-        whole, part = divmod(round(bar.chance / tallest * width * 8), 8)
-        short = at_least is not None and bar.low < at_least
-        shape = "░" * (whole + (part >= 4)) if short else "█" * whole + _EIGHTHS_WIDE[part]
-        mark = "" if at_least is None else "  " if short else "▸ "
-        lines.append(f"{mark}{bar.label:>{labels}} {_percent(bar.chance):>7} {shape}".rstrip())
+        falls_short = at_least is not None and bar.low < at_least
+        eighths = round(bar.chance / tallest * width * _EIGHTHS)
+        shape = _shaded(eighths) if falls_short else _solid(eighths)
+        line = f"{bar.label:>{label_width}} {_percent(bar.chance):>7} {shape}".rstrip()
+        if at_least is not None:
+            mark = " " if falls_short else "▸"
+            line = f"{mark} {line}"
+        lines.append(line)
     lines += ["", summary(odds), *caveats(odds)]
     if at_least is not None:
-        chance = odds.at_least(at_least)
-        exactly = f" ({chance})" if odds.exact and chance.denominator < 10**20 else ""
-        lines.append(f"▸ at least {_number(at_least)}: {'' if odds.exact else 'about '}{_percent(chance)}{exactly}")
+        lines.append(f"▸ at least {_number(at_least)}: {_chance_of_at_least(odds, at_least)}")
     return lines
 
 
 def skyline(odds: Odds, width: int, height: int) -> list[str]:
     """A small upright chart, with the ends of its range beneath."""
     drawn = bars(odds, width)
-    tallest, each = max(bar.chance for bar in drawn) or 1, max(1, min(3, width // len(drawn)))
-    eighths = [max(1, round(bar.chance / tallest * height * 8)) for bar in drawn]
-    rows = [
-        "".join((_EIGHTHS_HIGH[max(0, min(8, level - 8 * row))] * max(1, each - 1)).ljust(each) for level in eighths)
-        for row in reversed(range(height))
-    ]
-    first, last = _number(drawn[0].low), _number(drawn[-1].high)
-    return [*rows, first if len(drawn) == 1 else f"{first} {last:>{max(0, len(rows[0]) - len(first) - 2)}}"]
+    tallest = _tallest(drawn)
+    column_width = max(1, min(_WIDEST_COLUMN, width // len(drawn)))
+    heights = [max(1, round(bar.chance / tallest * height * _EIGHTHS)) for bar in drawn]
+    rows = []
+    for row in reversed(range(height)):
+        cells = [_upright(eighths - row * _EIGHTHS, column_width) for eighths in heights]
+        rows.append("".join(cells))
+    return [*rows, _ends(drawn, len(rows[0]))]
 
 
 def summary(odds: Odds) -> str:
@@ -79,18 +79,98 @@ def caveats(odds: Odds) -> list[str]:
     if not odds.exact:
         return [f"An estimate from {odds.samples:,} rolls: each chance ±{odds.margin:.1%}, and the range may be wider."]
     if odds.left_out:
-        return [
-            f"Explosions are followed {odds.depth} deep, which leaves out {float(odds.left_out) * 100:.2g}% of rolls."
-        ]
+        percent = float(odds.left_out) * 100
+        return [f"Explosions are followed {odds.depth} deep, which leaves out {percent:.2g}% of rolls."]
     return []
 
 
+# ---- Grouping ----
+
+
+def _grouped(totals: list[Bar], most: int, edge: float | None) -> list[list[Bar]]:
+    """The totals in equal ranges, with a group for each tail."""
+    low = _past_tail(totals)
+    high = _past_tail(totals[::-1])
+    width = (high - low) / max(1, most - _SPARE_BARS) or 1
+    if all(isinstance(bar.low, int) for bar in totals):
+        width = math.ceil(width)
+    origin = low
+    if edge is not None and low <= edge <= high:
+        origin = edge
+
+    def band_of(total: float) -> float:
+        if total < low:
+            return -math.inf
+        if total > high:
+            return math.inf
+        return (total - origin) // width
+
+    groups: dict[tuple[float, bool], list[Bar]] = {}
+    for bar in totals:
+        reaches_edge = edge is not None and bar.low >= edge
+        groups.setdefault((band_of(bar.low), reaches_edge), []).append(bar)
+    return list(groups.values())
+
+
 def _past_tail(totals: Sequence[Bar]) -> float:
+    """The first total that is not in the unlikely tail."""
     passed = 0.0
     for bar in totals:
-        if (passed := passed + bar.chance) > _TAIL:
-            break
-    return bar.low
+        passed += bar.chance
+        if passed > _TAIL:
+            return bar.low
+    return totals[-1].low
+
+
+def _merged(group: Sequence[Bar]) -> Bar:
+    return Bar(group[0].low, group[-1].high, sum(bar.chance for bar in group))
+
+
+# ---- Drawing ----
+
+
+def _tallest(drawn: Sequence[Bar]) -> float:
+    return max(bar.chance for bar in drawn) or 1
+
+
+def _solid(eighths: int) -> str:
+    whole, part = divmod(eighths, _EIGHTHS)
+    return "█" * whole + _EIGHTHS_WIDE[part]
+
+
+def _shaded(eighths: int) -> str:
+    """Shading has no part cells, so it is rounded to the nearest whole one."""
+    whole = (eighths + _EIGHTHS // 2) // _EIGHTHS
+    return "░" * whole
+
+
+def _upright(eighths: int, column_width: int) -> str:
+    """One row of a column that reaches this far above the row's floor, with a gap if there is room for one."""
+    block = _EIGHTHS_HIGH[max(0, min(_EIGHTHS, eighths))]
+    filled = max(1, column_width - 1)
+    return (block * filled).ljust(column_width)
+
+
+def _ends(drawn: Sequence[Bar], width: int) -> str:
+    """The lowest total on the left, and the highest on the right."""
+    first = _number(drawn[0].low)
+    if len(drawn) == 1:
+        return first
+    last = _number(drawn[-1].high)
+    room = max(0, width - len(first) - 2)
+    return f"{first} {last:>{room}}"
+
+
+# ---- Words ----
+
+
+def _chance_of_at_least(odds: Odds, total: float) -> str:
+    chance = odds.at_least(total)
+    if not odds.exact:
+        return f"about {_percent(chance)}"
+    if chance.denominator >= _UNREADABLE_DENOMINATOR:
+        return _percent(chance)
+    return f"{_percent(chance)} ({chance})"
 
 
 def _number(number: float) -> str:
@@ -98,5 +178,10 @@ def _number(number: float) -> str:
 
 
 def _percent(chance: float | Fraction) -> str:
+    """To two decimals, but 0% and 100% only for what is certain."""
     text = f"{float(chance):.2%}"
-    return "<0.01%" if chance and text == "0.00%" else ">99.99%" if chance < 1 and text == "100.00%" else text
+    if text == "0.00%" and chance:
+        return "<0.01%"
+    if text == "100.00%" and chance < 1:
+        return ">99.99%"
+    return text

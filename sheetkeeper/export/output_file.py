@@ -26,10 +26,12 @@ def write_export(path: Path, content: str | bytes) -> None:
         raise Refusal(f"{path} is not an ordinary file; leave out the file to print the export")
     if _SYSTEM_LINE.search(read_bytes(real) or b""):
         raise Refusal(f"{path} holds a sheet, and an export never overwrites one; choose another name")
-    write_atomically(path, content.encode() if isinstance(content, str) else content)
+    if isinstance(content, str):
+        content = content.encode()
+    write_atomically(path, content)
 
 
 def _is_campaign_name(path: Path) -> bool:
-    """Also for a file that is not there yet, which would be listed as a broken sheet."""
+    """Whether it is named like a campaign's file. Even a new one would be listed as a broken sheet."""
     name = path.name.lower().rstrip(". ")  # Windows ignores these at the end of a name.
     return name.endswith((".toml", Path(LOG).suffix))

@@ -11,32 +11,54 @@ from sheetkeeper.words import listed
 
 _LAYOUT = Path(__file__).parent / "layouts" / "sheet.typ"
 _NO_GLYPH = re.compile(r'the text `"(.+?)"` could not be displayed')
-# Few fonts have the pictures that stand for control characters, so they are spelled as a terminal does: ␛ as ^[.
-_CARETS = {0x2400 + code: json.dumps(f"^{chr(code + 64)}")[1:-1] for code in range(32)} | {0x2421: "^?"}
+_CODE_POINT = re.compile(r"\\u\{(\w+)\}")  # How Typst spells what is unprintable: \u{378}.
+_CONTROL_COUNT = 32
+_NO_EXTRA = (
+    'a PDF needs the pdf extra: run pip install ".[pdf]" in your clone of sheetkeeper or, '
+    "if you used pipx, pipx inject sheetkeeper typst. The html format needs nothing, and prints well too"
+)
 
 
 def pdf_document(sheets: Sequence[Description]) -> bytes:
     try:
         import typst
     except ImportError:
-        raise Refusal(
-            'a PDF needs the pdf extra: run pip install ".[pdf]" in your clone of sheetkeeper or, '
-            "if you used pipx, pipx inject sheetkeeper typst. The html format needs nothing, and prints well too"
-        ) from None
-    inputs = {"sheets": json.dumps(sheets, ensure_ascii=False).translate(_CARETS)}
+        raise Refusal(_NO_EXTRA) from None
+    inputs = {"sheets": json.dumps(sheets, ensure_ascii=False).translate(_carets())}
     try:
         # Under PDF/A, a character that no font has is an error. Otherwise Typst prints a box, and says nothing.
         return typst.compile(_LAYOUT.read_bytes(), sys_inputs=inputs, pdf_standards=["a-2b"])
     except typst.TypstError as error:
-        if missing := dict.fromkeys(_NO_GLYPH.findall(error.diagnostic)):
-            raise Refusal(
-                f"no font on this computer has {listed(map(_named, missing))}; install one that does, "
-                "such as one of the Noto fonts, or export html and print that"
-            ) from None
-        raise Refusal(f"the PDF could not be made: {error.message}; export html and print that") from None
+        raise Refusal(_why_not(error.message, error.diagnostic)) from None
+
+
+def _carets() -> dict[int, str]:
+    """The pictures of control characters as a terminal spells them, in JSON: ␛ as ^[. Few fonts have the pictures."""
+    carets = {ord("␡"): "^?"}
+    for code in range(_CONTROL_COUNT):
+        letter = chr(ord("@") + code)
+        carets[ord("␀") + code] = json.dumps(f"^{letter}").strip('"')
+    return carets
+
+
+def _why_not(message: str, diagnostic: str) -> str:
+    missing = dict.fromkeys(_NO_GLYPH.findall(diagnostic))
+    if not missing:
+        return f"the PDF could not be made: {message}; export html and print that"
+    return (
+        f"no font on this computer has {listed(map(_named, missing))}; install one that does, "
+        "such as one of the Noto fonts, or export html and print that"
+    )
 
 
 def _named(text: str) -> str:
-    """With its code point, since the terminal may lack it too. Typst spells what is unprintable like \\u{378}."""
-    text = re.sub(r"\\u\{(\w+)\}", lambda found: chr(int(found[1], 16)), text)
-    return f"{text if text.isprintable() else ''} (U+{ord(text[0]):04X})".strip()
+    """A character with its code point, since the terminal may lack it too."""
+    text = _CODE_POINT.sub(_character_at, text)
+    code_point = f"(U+{ord(text[0]):04X})"
+    if not text.isprintable():
+        return code_point
+    return f"{text} {code_point}".strip()
+
+
+def _character_at(code_point: re.Match[str]) -> str:
+    return chr(int(code_point[1], 16))

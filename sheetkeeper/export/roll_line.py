@@ -1,7 +1,7 @@
-"""An entry of the log as one line to paste. A plain roll comes through here, so nothing heavy is imported."""
+"""A log entry as one line to paste. A plain roll comes through here, so nothing heavy is imported."""
 
 from sheetkeeper.export.markup import MARKUPS
-from sheetkeeper.store.log import LogEntry
+from sheetkeeper.store.log_entry import LogEntry
 from sheetkeeper.words import one_line
 
 ROLL_FORMATS = ("markdown", "bbcode", "text")
@@ -10,18 +10,38 @@ ROLL_FORMATS = ("markdown", "bbcode", "text")
 def roll_line(entry: LogEntry, format: str) -> str:
     """`Lark · “Pier Nine” · Savvy (hard) · 3d6kl2+3: [2, 5d, 4]+3 = 9 · success`."""
     markup = MARKUPS[format]
-    plain, bold = markup.escape, markup.bold
+    before_outcome = [_note(entry), _reversal(entry), _what(entry), _reroll(entry), _working(entry)]
+    after_outcome = [entry.text, *entry.notices, _origin(entry)]
     pieces = [
-        (bold, entry.character),
-        (plain, entry.note.strip() and f"“{entry.note.strip()}”"),
-        (plain, entry.kind if entry.kind in ("undo", "redo") else ""),
-        (plain, f"{entry.what} vs {entry.target}" if entry.target else entry.what),
-        (plain, "reroll" if entry.reroll_of else ""),
-        (plain, _working(entry)),
-        (bold, entry.outcome),
-        *((plain, text) for text in (entry.text, *entry.notices, _origin(entry))),
+        *map(markup.bold, _tidied([entry.character])),
+        *map(markup.escape, _tidied(before_outcome)),
+        *map(markup.bold, _tidied([entry.outcome])),
+        *map(markup.escape, _tidied(after_outcome)),
     ]
-    return " · ".join(styled(line) for styled, text in pieces if (line := one_line(text).strip()))
+    return " · ".join(pieces)
+
+
+def _tidied(texts: list[str]) -> list[str]:
+    """Each text on one line, without those that are blank."""
+    lines = [one_line(text).strip() for text in texts]
+    return [line for line in lines if line]
+
+
+def _note(entry: LogEntry) -> str:
+    note = entry.note.strip()
+    return f"“{note}”" if note else ""
+
+
+def _reversal(entry: LogEntry) -> str:
+    return entry.kind if entry.kind in ("undo", "redo") else ""
+
+
+def _what(entry: LogEntry) -> str:
+    return f"{entry.what} vs {entry.target}" if entry.target else entry.what
+
+
+def _reroll(entry: LogEntry) -> str:
+    return "reroll" if entry.reroll_of else ""
 
 
 def _working(entry: LogEntry) -> str:

@@ -3,9 +3,8 @@
 import json
 import subprocess
 import sys
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
-from typing import Any
 
 from sheetkeeper.errors import Refusal
 from sheetkeeper.export.description import Description, Prose
@@ -18,7 +17,7 @@ MAX_SECONDS = 5
 MAX_MEGABYTES = 512
 MAX_CHARACTERS = 20_000_000
 
-_SANDBOX = Path(__file__).with_name("sandbox.py")
+_SANDBOX = Path(__file__).with_name("template_sandbox.py")
 
 
 def fill_template(path: Path, sheets: Sequence[Description], format: str, keep_markup: bool) -> str:
@@ -26,16 +25,31 @@ def fill_template(path: Path, sheets: Sequence[Description], format: str, keep_m
         raise Refusal("a template cannot make a PDF; write it for html, and print that")
 
     def escape(text: str) -> str:
-        if format == "html" or (keep_markup and isinstance(text, Prose)):  # Jinja2 escapes HTML as it writes.
+        if format == "html":  # Jinja2 escapes HTML as it writes.
+            return text
+        if keep_markup and isinstance(text, Prose):
             return text
         text = MARKUPS[format].escape(text)
-        return text.replace("|", "\\|") if format == "markdown" else text  # The template may draw a table.
+        if format == "markdown":
+            text = text.replace("|", "\\|")  # The template may draw a table.
+        return text
 
-    job = {"source": _source(path), "sheets": _escaped(list(sheets), escape), "html": format == "html"}
-    job |= {"seconds": MAX_SECONDS, "megabytes": MAX_MEGABYTES, "characters": MAX_CHARACTERS}
+    job = {
+        "source": _source(path),
+        "sheets": _escaped(list(sheets), escape),
+        "html": format == "html",
+        "seconds": MAX_SECONDS,
+        "megabytes": MAX_MEGABYTES,
+        "characters": MAX_CHARACTERS,
+    }
+    between_tabs = _run_in_sandbox(path, job).split("\t")
+    return "\t".join(map(clean, between_tabs))
+
+
+def _run_in_sandbox(path: Path, job: Mapping[str, object]) -> str:
+    # -P keeps this folder's modules from standing in for the standard library's.
+    command = [sys.executable, "-P", str(_SANDBOX)]
     try:
-        # -P keeps this folder's modules from standing in for the standard library's.
-        command = [sys.executable, "-P", str(_SANDBOX)]
         done = subprocess.run(command, input=json.dumps(job).encode(), capture_output=True, timeout=MAX_SECONDS)
     except subprocess.TimeoutExpired:
         raise FileError(path, [(1, f"a template can run for {MAX_SECONDS} seconds at most")]) from None
@@ -44,7 +58,7 @@ def fill_template(path: Path, sheets: Sequence[Description], format: str, keep_m
     answer = json.loads(done.stdout)
     if "problem" in answer:
         raise FileError(path, [(answer["line"], one_line(answer["problem"]))])
-    return "\t".join(map(clean, answer["text"].split("\t")))
+    return str(answer["text"])
 
 
 def _source(path: Path) -> str:
@@ -63,8 +77,8 @@ def _source(path: Path) -> str:
         raise FileError(path, [(line, "the template is not UTF-8; save it with that encoding")]) from None
 
 
-def _escaped(data: Any, escape: Callable[[str], str]) -> Any:
-    """Escaping goes first, so that a template's own markup is never touched, however it joins the two."""
+def _escaped(data: object, escape: Callable[[str], str]) -> object:
+    """`data` with all its text escaped. Doing that first leaves a template's own markup alone, however it is used."""
     if isinstance(data, dict):
         return {key: _escaped(value, escape) for key, value in data.items()}
     if isinstance(data, list):

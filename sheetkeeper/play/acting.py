@@ -1,42 +1,55 @@
 """Doing one of a game's actions to one or several characters."""
 
 from collections.abc import Mapping, Sequence
-from typing import Any
 
-from sheetkeeper.engine.rules.actions import Done, find_action, perform
-from sheetkeeper.engine.rules.options import read_words
+from sheetkeeper.engine.rules.actions import Done, perform
+from sheetkeeper.engine.rules.options import Given
+from sheetkeeper.engine.rules.typed_options import read_words
+from sheetkeeper.engine.system import ActionRule
+from sheetkeeper.errors import Refusal
+from sheetkeeper.play.results import Acted
 from sheetkeeper.play.rolls import RollOptions
-from sheetkeeper.play.session import Session, Step
+from sheetkeeper.play.session import Session
+from sheetkeeper.play.transaction import Transaction
 from sheetkeeper.store.campaign import Sheet
-from sheetkeeper.store.log import LogEntry
+from sheetkeeper.store.character_ref import CharacterRef
+from sheetkeeper.store.log_entry import LogEntry
 
 
-def preview(sheet: Sheet, action: str, words: Sequence[str]) -> Done:
-    rule = find_action(sheet.character, action)
-    return perform(sheet.character, rule, read_words(rule.options, words))
+def typed_options(sheet: Sheet, action: str, words: Sequence[str]) -> Given:
+    """What some typed words mean for this character's action."""
+    return read_words(sheet.character, _rule(sheet, action).options, words)
 
 
-def act(
-    session: Session, sheets: Sequence[Sheet], action: str, words: Sequence[str], how: RollOptions
-) -> list[LogEntry]:
-    """To all of them, as one step, or to none."""
-    with session.step() as step:
-        for sheet in sheets:
-            rule = find_action(sheet.character, action)
-            act_within(session, step, sheet, rule.name, read_words(rule.options, words), how)
-    return step.files.entries
+def preview(sheet: Sheet, action: str, given: Given) -> Done:
+    return perform(sheet.character, _rule(sheet, action), given)
+
+
+def act(session: Session, action: str, given: Mapping[CharacterRef, Given], options: RollOptions) -> Acted:
+    """Do an action to each of some characters, with the options given for it: to all of them, or to none."""
+    with session.transaction() as transaction:
+        entries = [act_within(session, transaction, ref, action, own, options) for ref, own in given.items()]
+        for entry in entries:
+            transaction.log(entry)
+        transaction.result = result = Acted(entries)
+    return result
 
 
 def act_within(
-    session: Session, step: Step, sheet: Sheet, action: str, given: Mapping[str, Any], how: RollOptions
-) -> Done:
-    """Act on the character as its file is now, and add that to the step's log entries."""
-    sheet = step.fresh(sheet)
-    source = session.chance.source(how)
-    done = perform(sheet.character, find_action(sheet.character, action), given, source)
+    session: Session, transaction: Transaction, ref: CharacterRef, action: str, given: Given, options: RollOptions
+) -> LogEntry:
+    """Act on a character as its file is now. The entry that comes back is still to be logged."""
+    sheet = transaction.fresh(session.followed(ref))
+    source = session.clock.source(options)
+    done = perform(sheet.character, _rule(sheet, action), given, source)
     source.finish()
-    step.change(sheet, done.edits)
-    entry = session.entry("action", sheet)._replace(what=done.what, text=done.text, report=done.report, note=how.note)
-    step.files.entries.append(entry)
-    step.label = f"{', '.join(e.character for e in step.files.entries if e.kind == 'action')}: {done.what}"
-    return done
+    transaction.change(sheet.ref, done.edits)
+    entry = session.clock.entry("action", sheet)
+    return entry._replace(what=done.what, text=done.text, report=done.report, note=options.note)
+
+
+def _rule(sheet: Sheet, action: str) -> ActionRule:
+    system = sheet.character.system
+    if action not in system.actions:
+        raise Refusal(f"{sheet.name} plays {system.title}, which has no action {action}")
+    return system.actions[action]

@@ -1,81 +1,177 @@
-"""Changing a sheet with KEY=VALUE words, as the commands do."""
+"""Changing a sheet by the names of its keys, as `set`, `new` and the Python API do."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from datetime import date, time
+from typing import NamedTuple
 
-from sheetkeeper.engine.edits import ABSENT, Edit, KeyPath, put
-from sheetkeeper.engine.fields import Field
-from sheetkeeper.engine.rules.options import find_entry
+from sheetkeeper.engine.edits import ABSENT, Edit, KeyPath
+from sheetkeeper.engine.fields.base import ValueField
+from sheetkeeper.engine.fields.tables import Container, EntryList, FreeTable, Group
+from sheetkeeper.engine.rules.typed_names import find_entry
+from sheetkeeper.engine.sheet import changes
 from sheetkeeper.engine.sheet.character import Character
+from sheetkeeper.engine.sheet.labels import label_at
+from sheetkeeper.engine.system import System
 from sheetkeeper.errors import Refusal
-from sheetkeeper.play.editing import added, typed_edits
+from sheetkeeper.play.editing import adding
+from sheetkeeper.play.results import Added, Removed, SheetChange, SheetEdited
 from sheetkeeper.play.session import Session
-from sheetkeeper.store.campaign import Campaign, Sheet
+from sheetkeeper.play.typed_values import typed_edits, value_set
+from sheetkeeper.store.campaign import CampaignFolder
+from sheetkeeper.store.character_ref import CharacterRef
 from sheetkeeper.words import closest, fold, quoted, suggestion
 
+SET = "="
+ADD = "+="
+REMOVE = "-="
+_ASSIGNMENT = re.compile(r"([^=]*?[^=\s])\s*([+-]?=)(.*)", re.DOTALL)
 
-def set_all(session: Session, sheet: Sheet, assignments: Sequence[str]) -> None:
-    with session.step() as step:
-        sheet = step.fresh(sheet)
-        step.change(sheet, assigned(session.campaign, sheet.character, assignments))
+
+class Assignment(NamedTuple):
+    key: str  # As a person writes it: `Attributes.body`, `body`, `items.longbow.worn`.
+    operator: str
+    value: object  # Text is read as if it were typed. None takes a key back to its default.
 
 
-def assigned(campaign: Campaign, character: Character, assignments: Sequence[str]) -> list[Edit]:
-    """The edits for words like `attributes.body=4`, `items+=Rope` and `items-=Rope`."""
-    edits: list[Edit] = []
-    for assignment in assignments:
-        parts = re.fullmatch(r"([^=]*?[^=\s])\s*([+-]?=)(.*)", assignment, re.DOTALL)
+class Assigned(NamedTuple):
+    edits: list[Edit]
+    changes: list[SheetChange]
+
+
+def read_assignments(words: Iterable[str]) -> list[Assignment]:
+    """Words like `attributes.body=4`, `items+=Rope` and `items-=Rope`."""
+    assignments = []
+    for word in words:
+        parts = _ASSIGNMENT.fullmatch(word)
         if not parts:
-            raise Refusal(f"{quoted(assignment)} must be KEY=VALUE, like name=Wren")
-        key, sign, text = parts.groups()
-        path = _path(character, key.split("."))
-        field = character.system.field_at(path)
-        if sign != "=" and not isinstance(character.value(path), dict | list) and not (field and field.kind == "list"):
-            raise Refusal(f"{sign} is for lists and tables; to set {key}, write {key}=VALUE")
-        if sign == "-=":
-            path = _path(character, [*key.split("."), text])
-            more = put(character.data, character.reading.spelled(path), ABSENT)
-            if not more:
-                raise Refusal(f"{character.name} has no {key}.{text} to remove")
-        elif field and len(path) == 1 and (sign == "+=" or (text and _is_picked(character, field))):
-            more = added(campaign, character, field.key, text)
-        elif sign == "+=":
-            raise Refusal(f"+= adds to a list; to set {key}, write {key}=VALUE")
+            raise Refusal(f"{quoted(word)} must be KEY=VALUE, like name=Wren")
+        assignments.append(Assignment(*parts.groups()))
+    return assignments
+
+
+def assignments_of(values: Mapping[str, object], above: str = "") -> Iterator[Assignment]:
+    """An assignment for each value in a mapping, and in the mappings inside it."""
+    for key, value in values.items():
+        if isinstance(value, Mapping):
+            yield from assignments_of(value, f"{above}{key}.")
         else:
-            more = typed_edits(character, path, text)
-        character = character.after(more)
-        edits += more
-    return edits
+            yield Assignment(f"{above}{key}", SET, value)
 
 
-def _is_picked(character: Character, field: Field) -> bool:
-    """Whether `key=NAME` fills this group from the catalogue."""
-    return field.kind == "group" and field in character.system.pickable
+def assign(session: Session, ref: CharacterRef, assignments: Iterable[Assignment]) -> SheetEdited:
+    """Make every change, or none."""
+    with session.transaction() as transaction:
+        sheet = transaction.fresh(ref)
+        done = assigned(session.campaign, sheet.character, assignments)
+        transaction.change(ref, done.edits)
+        transaction.result = result = SheetEdited(sheet.name, done.changes)
+    return result
+
+
+def assigned(campaign: CampaignFolder, character: Character, assignments: Iterable[Assignment]) -> Assigned:
+    """The edits for some assignments, each of which sees those before it."""
+    done = Assigned([], [])
+    for assignment in assignments:
+        edits, change = _one(campaign, character, assignment)
+        if edits:
+            done.edits.extend(edits)
+            done.changes.append(change)
+            character = character.after(edits)
+    return done
+
+
+def _one(campaign: CampaignFolder, character: Character, assignment: Assignment) -> tuple[list[Edit], SheetChange]:
+    key, operator, value = assignment
+    path = _path(character, key.split("."))
+    field = character.system.field_at(path)
+    has_members = isinstance(field, EntryList) or isinstance(character.value(path), dict | list)
+    if operator != SET and not has_members:
+        raise Refusal(f"{operator} is for lists and tables; to set {key}, write {key}=VALUE")
+    if operator == REMOVE:
+        return _removal(character, key, str(value))
+    is_name = isinstance(value, str) and value != ""
+    fills_group = isinstance(field, Group) and field in character.system.pickable and is_name
+    if field and len(path) == 1 and (operator == ADD or fills_group):
+        return adding(campaign, character, field.key, str(value)), Added(str(value))
+    if operator == ADD:
+        raise Refusal(f"+= adds to a list; to set {key}, write {key}=VALUE")
+    edits = _setting(character, path, value)
+    return edits, value_set(character, character.after(edits), path)
+
+
+def _removal(character: Character, key: str, name: str) -> tuple[list[Edit], SheetChange]:
+    path = _path(character, [*key.split("."), name])
+    edits = changes.remove(character, path)
+    if not edits:
+        raise Refusal(f"{character.name} has no {key}.{name} to remove")
+    return edits, Removed(label_at(character, path))
+
+
+def _setting(character: Character, path: KeyPath, value: object) -> list[Edit]:
+    field = character.system.field_at(path)
+    if value is None:
+        return typed_edits(character, path, "") if field else changes.remove(character, path)
+    if isinstance(value, str):
+        return typed_edits(character, path, value)
+    if not _fits_toml(value):
+        raise Refusal(f"{label_at(character, path)} cannot hold a {type(value).__name__}")
+    if isinstance(field, ValueField):
+        return changes.set_field(character, path, field.read_among(value, character.system.names))
+    if field or isinstance(character.value(path), dict):
+        raise Refusal(f"{label_at(character, path)} has several values; set one of them")
+    return changes.write(character, path, value)
+
+
+def _fits_toml(value: object) -> bool:
+    if isinstance(value, list):
+        return all(map(_fits_toml, value))
+    return isinstance(value, str | int | float | date | time)
 
 
 def _path(character: Character, words: Sequence[str]) -> KeyPath:
-    """A typed key such as `Attributes.body`, `body` or `items.longbow.worn`, in standard spelling."""
-    system, dotted = character.system, ".".join(words)
-    if fold(dotted) in system.stats:
-        return system.stats[fold(dotted)]
+    """A typed key in standard spelling."""
+    dotted = ".".join(words)
+    if fold(dotted) in character.system.stats:
+        return character.system.stats[fold(dotted)]
     path: KeyPath = ()
     for word in words:
-        table, held = system.field_at(path), character.value(path)
-        known = table.spellings if table and table.kind != "free" else {}
-        own = {fold(key): key for key in held} if isinstance(held, dict) else {}
-        if table and table.kind == "list" and len(path) == 1:
-            path = (*path, find_entry(character, table.key, word))
-        elif not word or not (isinstance(held, dict) or held is ABSENT):
+        if len(path) == 1 and path[0] in character.system.lists:
+            path = find_entry(character, str(path[0]), word).path
+            continue
+        held = character.value(path)
+        if not word or not (isinstance(held, dict) or held is ABSENT):
             raise Refusal(f"there is no key {quoted(dotted)}")
-        elif fold(word) in known or fold(word) in own:
-            path = (*path, known[fold(word)].key if fold(word) in known else own[fold(word)])
-        elif not path and fold(word) in system.sheet.fields["override"].spellings:
-            pool = (
-                f"current.{word} for what is left, or " if fold(word) in system.sheet.fields["current"].fields else ""
-            )
-            raise Refusal(f"{word} is worked out; set {pool}override.{word} to replace it")
-        elif table and (table.closed or closest(word, known)):
-            raise Refusal(f"unknown key {quoted(word)}{suggestion(word, table.fields)}")
-        else:
-            path = (*path, word)
+        path = (*path, _key(character, path, word))
     return path
+
+
+def _key(character: Character, path: KeyPath, word: str) -> str:
+    """The key that `word` means in the table at `path`: the game's, one of the user's own, or a new one."""
+    table = character.system.container_at(path)
+    if isinstance(table, FreeTable):
+        table = None
+    if table and fold(word) in table.spellings:
+        return table.spellings[fold(word)].key
+    held = character.value(path)
+    for key in held if isinstance(held, dict) else ():
+        if fold(key) == fold(word):
+            return str(key)
+    if not path:
+        _refuse_derived(character.system, word)
+    if table:
+        _refuse_misspelt(table, word)
+    return word
+
+
+def _refuse_derived(system: System, word: str) -> None:
+    overrides = system.container_at(("override",))
+    derived = overrides.spellings.get(fold(word)) if overrides else None
+    if derived:
+        pool = f"current.{word} for what is left, or " if system.derived[derived.key].is_pool else ""
+        raise Refusal(f"{word} is worked out; set {pool}override.{word} to replace it")
+
+
+def _refuse_misspelt(table: Container, word: str) -> None:
+    if table.closed or closest(word, table.spellings):
+        raise Refusal(f"unknown key {quoted(word)}{suggestion(word, table.fields)}")

@@ -1,224 +1,239 @@
 """Making a check, applying what it leads to, and paying to roll it again."""
 
-from collections.abc import Callable, Mapping, Sequence
-from typing import Any, NamedTuple
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple
 
 from sheetkeeper import dice
+from sheetkeeper.engine.fields.references import EntryOption
 from sheetkeeper.engine.rules.actions import perform
-from sheetkeeper.engine.rules.checks import Amounts, Check, Subject, target_option
-from sheetkeeper.engine.rules.options import read_words
+from sheetkeeper.engine.rules.checks import Amounts, Check
+from sheetkeeper.engine.rules.options import NO_OPTIONS, Given
+from sheetkeeper.engine.rules.subjects import Subject
+from sheetkeeper.engine.rules.typed_options import read_words
+from sheetkeeper.engine.sheet.character import EntryRef
+from sheetkeeper.engine.system import CheckRule, Outcome
 from sheetkeeper.errors import Refusal
+from sheetkeeper.play import check_history, renames
 from sheetkeeper.play.acting import act_within
 from sheetkeeper.play.lookup import find_target
+from sheetkeeper.play.results import Acted, Checked
 from sheetkeeper.play.rolls import RollOptions, with_roll
-from sheetkeeper.play.session import Session, Step
-from sheetkeeper.store.campaign import Campaign, Sheet
-from sheetkeeper.store.encounter import Ref
-from sheetkeeper.store.log import Log, LogEntry
+from sheetkeeper.play.session import Session
+from sheetkeeper.play.transaction import Transaction
+from sheetkeeper.store.campaign import CampaignFolder, Sheet
+from sheetkeeper.store.character_ref import CharacterRef
+from sheetkeeper.store.log_entry import FollowUp, LogEntry, Replay
+
+
+class Request(NamedTuple):
+    """A check that someone asks for."""
+
+    subject: Subject
+    given: Given = NO_OPTIONS
+    target: CharacterRef | None = None
 
 
 class Prepared(NamedTuple):
+    """Everything about a check but its dice."""
+
     sheet: Sheet
     check: Check
     target: Sheet | None
 
-
-class Standing(NamedTuple):
-    """A logged check, and what has become of it since."""
-
-    entry: LogEntry
-    applied: bool
-    rerolled: bool
+    def sound(self) -> "Prepared":
+        """This check, if nothing is wrong with its target's sheet."""
+        if self.target:
+            self.target.sound()
+        return self
 
 
-def prepare(campaign: Campaign, sheet: Sheet, subject: Subject, words: Sequence[str]) -> Prepared:
-    """Everything about a check but its dice."""
-    rule = sheet.character.system.checks[subject.check]
-    given = read_words(rule.options, words, {**rule.preset, **subject.options})
-    name = given.pop(target_option(rule), "")
-    target = find_target(campaign, name) if name else None
-    return Prepared(sheet, Check(sheet.character, subject, given, target.character if target else None), target)
+def typed_request(campaign: CampaignFolder, sheet: Sheet, subject: Subject, words: Sequence[str]) -> Request:
+    """What some typed words ask of a subject's check."""
+    given = read_words(sheet.character, subject.rule.options, words, subject.preset)
+    return request_for(campaign, subject, given)
 
 
-def make_check(session: Session, prepared: Prepared, how: RollOptions) -> list[LogEntry]:
-    """The check's entry and, if it was applied, that of its effect."""
-    _require_applicable(prepared, how)
-    if not how.apply:
-        entry = _rolled(session, prepared, how)
-        session.campaign.log.append([entry] if how.log else [])
-        return [entry]
-    with session.step() as step:
-        prepared = prepared._replace(target=step.fresh(prepared.target) if prepared.target else None)
-        step.files.entries.append(entry := _rolled(session, prepared, how))
-        if effect_of(entry):
-            _apply(session, step, entry, None)
-    return step.files.entries
+def request_for(campaign: CampaignFolder, subject: Subject, given: Given) -> Request:
+    """A request whose target, if it has one, is named among the options."""
+    option = subject.rule.target_option
+    rest = dict(given)
+    name = rest.pop(option.key, "") if option else ""
+    return Request(subject, rest, find_target(campaign, name) if name else None)
 
 
-def reroll(session: Session, sheet: Sheet, how: RollOptions) -> list[LogEntry]:
-    """Pay and roll together, or do neither."""
-    with session.step() as step:
-        sheet = step.fresh(sheet)
-        last = rerollable(session.campaign.log, sheet)
+def prepare(session: Session, sheet: Sheet, request: Request) -> Prepared:
+    if request.target and not request.subject.rule.target_option:
+        raise Refusal(f"{request.subject.label} takes no target")
+    target = session.sheet(request.target) if request.target else None
+    check = Check(sheet.character, request.subject, request.given, target.character if target else None)
+    return Prepared(sheet, check, target)
+
+
+def make_check(session: Session, prepared: Prepared, options: RollOptions) -> Checked:
+    _require_applicable(prepared, options)
+    if options.apply:
+        checked = _made_and_applied(session, prepared, options)
+    else:
+        checked = Checked(_rolled(session, prepared, options))
+        if options.log:
+            session.campaign.log.append([checked.entry])
+    if options.log:
+        for sheet in filter(None, [prepared.sheet, prepared.target]):
+            renames.keep_seen(session.campaign, sheet)
+    return checked
+
+
+def reroll(session: Session, ref: CharacterRef, options: RollOptions) -> Checked:
+    """Pay for a character's last check to be rolled again. Both happen, or neither."""
+    session.follow_renames()
+    ref = session.followed(ref)
+    with session.transaction() as transaction:
+        sheet = transaction.fresh(ref)
+        last = check_history.rerollable(session.campaign.log, sheet)
         prepared = _replayed(session.campaign, sheet, last)
-        _require_applicable(prepared, how)
-        if not (price := prepared.check.rule.reroll):
-            raise Refusal(f"{sheet.character.system.title} has no rerolls")
-        amounts = prepared.check.amounts(price, session.chance.fair())
-        paid = perform(
-            sheet.character, sheet.character.system.actions[price.action], amounts.options if amounts else {}
-        )
-        entry = _rolled(session, prepared, how._replace(note=how.note or last.note))
-        if not how.log:
-            return [entry._replace(reroll_of=last.id)]
-        step.change(sheet, paid.edits)
-        entry = entry._replace(reroll_of=last.id, text=" · ".join(filter(None, [*paid.effects, entry.text])))
-        step.files.entries.append(entry)
-        step.label = f"{sheet.name}: the price of a reroll"
-        if how.apply and effect_of(entry):
-            _apply(session, step, entry, None)
-    return step.files.entries
+        _require_applicable(prepared, options)
+        price = prepared.check.rule.reroll
+        assert price
+        amounts = prepared.check.amounts(price, session.clock.fair())
+        action = sheet.character.system.actions[price.action]
+        paid = perform(sheet.character, action, amounts.options if amounts else {})
+
+        entry = _rolled(session, prepared, options._replace(note=options.note or last.note))
+        entry = entry._replace(reroll_of=last.id)
+        if not options.log:
+            return Checked(entry)
+        transaction.change(ref, paid.edits)
+        entry = entry._replace(text=" · ".join(filter(None, [*paid.changes, entry.text])))
+        return _logged(session, transaction, entry, options)
 
 
-def rerollable(log: Log, sheet: Sheet) -> LogEntry:
-    last = standing(log, lambda entry: (entry.sheet, entry.copy) == sheet.ref, mentioning=sheet.ref.file)
-    if last is None:
-        raise Refusal(f"{sheet.name} has no check in the log to reroll")
-    if last.entry.reroll_of:
-        raise Refusal(f"{sheet.name}'s last check was a reroll, and that result stands")
-    if last.applied:
-        raise Refusal(f"{sheet.name}'s last check has been applied, so it cannot be rerolled")
-    return last.entry
-
-
-def apply(session: Session, check: LogEntry, target: Sheet | None = None) -> LogEntry:
+def apply(session: Session, check: LogEntry, target: CharacterRef | None = None) -> Acted:
     """Do what a logged check leads to: to `target`, or else to whom it was aimed at."""
-    with session.step() as step:
-        now = standing(session.campaign.log, lambda entry: entry.id == check.id, mentioning=check.id)
-        if not now or not effect_of(check):
-            raise Refusal("that roll has nothing to apply")
-        if now.applied or now.rerolled:
-            raise Refusal(f"that check has been {'applied' if now.applied else 'rerolled'} already")
-        _apply(session, step, check, target)
-    return step.files.entries[-1]
+    session.follow_renames()
+    with session.transaction() as transaction:
+        check_history.require_unapplied(session.campaign.log, check)
+        transaction.result = result = Acted([_apply(session, transaction, check, target)])
+    return result
 
 
-def effect_of(entry: LogEntry) -> Mapping[str, Any]:
-    effect = entry.replay.get("then")
-    return effect if isinstance(effect, dict) and isinstance(effect.get("options"), dict) else {}
+def _made_and_applied(session: Session, prepared: Prepared, options: RollOptions) -> Checked:
+    with session.transaction() as transaction:
+        if prepared.target:
+            prepared = prepared._replace(target=transaction.fresh(prepared.target.ref))
+        return _logged(session, transaction, _rolled(session, prepared, options), options)
 
 
-def aim_of(entry: LogEntry) -> Ref | None:
-    """Whom a check's effect is for."""
-    return Ref(entry.sheet, entry.copy) if effect_of(entry).get("self") else _target_of(entry)
+def _logged(session: Session, transaction: Transaction, entry: LogEntry, options: RollOptions) -> Checked:
+    """Log a check and, if that was asked for, apply it."""
+    transaction.log(entry)
+    applied = _apply(session, transaction, entry, None) if options.apply and entry.follow_up else None
+    transaction.result = result = Checked(entry, applied)
+    return result
 
 
-def standing(log: Log, wanted: Callable[[LogEntry], bool], mentioning: str = "") -> Standing | None:
-    """The newest check that is `wanted`. `mentioning` is text in its line, which speeds the search."""
-    found = next((entry for entry in log.holding(mentioning) if entry.kind == "check" and wanted(entry)), None)
-    if found is None:
-        return None
-    sequels = []
-    for entry in log.holding(found.id):
-        if entry.id == found.id:
-            break
-        sequels.append(entry)
-    applied = any(entry.applies == found.id and not _undone(log, entry) for entry in sequels)
-    return Standing(found, applied, any(entry.reroll_of == found.id for entry in sequels))
+def _apply(session: Session, transaction: Transaction, check: LogEntry, target: CharacterRef | None) -> LogEntry:
+    target = target or check.aimed_at
+    if not target or not check.follow_up:
+        raise Refusal("applying needs a target")
+    action, given, _ = check.follow_up
+    entry = act_within(session, transaction, target, action, given, RollOptions())._replace(applies=check.id)
+    transaction.log(entry)
+    return entry
 
 
-def _undone(log: Log, action: LogEntry) -> bool:
-    latest = next((entry for entry in log.holding(action.id) if action.id in (entry.id, *entry.steps)), action)
-    return latest.kind == "undo"
-
-
-def _require_applicable(prepared: Prepared, how: RollOptions) -> None:
-    if how.apply and not how.log:
+def _require_applicable(prepared: Prepared, options: RollOptions) -> None:
+    if not options.apply:
+        return
+    if not options.log:
         raise Refusal("a check that is not logged has no effects, so it cannot be applied")
-    calls = [outcome.then for outcome in prepared.check.rule.outcomes if outcome.then]
-    if how.apply and not prepared.target and not any(call.on_self for call in calls):
-        key = target_option(prepared.check.rule)
-        raise Refusal(
-            f"applying needs a target: add {key}=NAME" if key and calls else "this check has nothing to apply"
-        )
+    rule = prepared.check.rule
+    if prepared.target or any(call.on_self for call in rule.calls):
+        return
+    if rule.target_option and rule.calls:
+        raise Refusal(f"applying needs a target: add {rule.target_option.key}=NAME")
+    raise Refusal("this check has nothing to apply")
 
 
-def _rolled(session: Session, prepared: Prepared, how: RollOptions) -> LogEntry:
+def _rolled(session: Session, prepared: Prepared, options: RollOptions) -> LogEntry:
     sheet, check, target = prepared
-    source = session.chance.source(how)
+    source = session.clock.source(options)
     roll = dice.roll(check.notation, source=source)
     outcome = check.outcome(roll.total, roll.faces)
-    try:
-        amounts = check.amounts(outcome.then, source, roll.total) if outcome.then else None
-        source.finish()
-    except dice.DiceError as error:
-        if not any(each.then for each in check.rule.outcomes):
-            raise
-        leads = (
-            f"leads to {sheet.character.system.actions[outcome.then.action].label}" if outcome.then else "ends there"
-        )
-        raise Refusal(f"{roll.total} ({outcome.name}) {leads}: {error}") from None
-    subject = check.subject
-    entry = with_roll(session.entry("check", sheet), roll, source, how)._replace(
+    amounts = _amounts(check, roll, outcome, source)
+    replay = Replay(
+        label=check.subject.label,
+        check=check.rule.name,
+        own=check.subject.options,
+        given=check.given,
+        target=target.ref if target else None,
+    )
+    entry = with_roll(session.clock.entry("check", sheet), roll, source, options)._replace(
         what=check.label,
         target=target.name if target else "",
         outcome=outcome.name,
         success=outcome.success,
-        chance=("" if check.exact else "~") + str(check.chance),
+        chance=str(check.chance) if check.exact else f"~{check.chance}",
         notices=check.notices,
-        replay={"label": subject.label, "check": subject.check, "own": subject.options, "given": check.given}
-        | ({"target": list(target.ref)} if target else {}),
+        replay=replay,
     )
-    return _with_effect(entry, prepared, amounts) if amounts else entry
+    if not amounts:
+        return entry
+    follow_up = FollowUp(amounts.call.action, amounts.options, amounts.call.on_self)
+    return _with_working(entry, prepared, amounts)._replace(replay=replay._replace(follow_up=follow_up))
 
 
-def _with_effect(entry: LogEntry, prepared: Prepared, amounts: Amounts) -> LogEntry:
-    """Add what the check would do, as working."""
-    call, rule = amounts.call, prepared.sheet.character.system.actions[amounts.call.action]
-    told = [
-        f"{rule.options[key].label} {f'{roll.notation}: {roll.working} = ' if roll.faces else ''}{amounts.options[key]}"
-        for key, roll in amounts.rolls.items()
-    ]
-    report = {f"{key}_{rule.name}": amount for key, amount in amounts.options.items()}
-    if victim := prepared.sheet if call.on_self else prepared.target:
+def _amounts(check: Check, roll: dice.Roll, outcome: Outcome, source: dice.Source) -> Amounts | None:
+    """Roll what the outcome leads to. With real dice, the outcome explains why there are too few faces or too many."""
+    try:
+        amounts = check.amounts(outcome.then, source, roll.total) if outcome.then else None
+        source.finish()
+    except dice.DiceError as error:
+        if not check.rule.calls:
+            raise
+        leads = "ends there"
+        if outcome.then:
+            leads = f"leads to {check.character.system.actions[outcome.then.action].label}"
+        raise Refusal(f"{roll.total} ({outcome.name}) {leads}: {error}") from None
+    return amounts
+
+
+def _with_working(entry: LogEntry, prepared: Prepared, amounts: Amounts) -> LogEntry:
+    """Add what applying the check would do."""
+    action = prepared.sheet.character.system.actions[amounts.call.action]
+    faces = list(entry.faces)
+    working = []
+    for key, roll in amounts.rolls.items():
+        dice_shown = f"{roll.notation}: {roll.working} = " if roll.faces else ""
+        working.append(f"{action.options[key].label} {dice_shown}{amounts.options[key]}")
+        faces += roll.faces
+    report = {f"{key}_{action.name}": amount for key, amount in amounts.options.items()}
+    victim = prepared.sheet if amounts.call.on_self else prepared.target
+    if victim:
         try:
-            done = perform(victim.character, rule, amounts.options)
-            told, report = told + done.working, report | done.report
+            done = perform(victim.character, action, amounts.options)
+            working += done.working
+            report |= done.report
         except Refusal as refusal:
-            told.append(str(refusal))
-    then = {"do": call.action, "options": amounts.options} | ({"self": True} if call.on_self else {})
-    return entry._replace(
-        faces=[*entry.faces, *(face for roll in amounts.rolls.values() for face in roll.faces)],
-        text=" · ".join(told or [rule.label]),
-        report=report,
-        replay={**entry.replay, "then": then},
-    )
+            working.append(str(refusal))
+    return entry._replace(faces=faces, text=" · ".join(working or [action.label]), report=report)
 
 
-def _apply(session: Session, step: Step, check: LogEntry, target: Sheet | None) -> None:
-    if target is None:
-        if not (ref := aim_of(check)):
-            raise Refusal("applying needs a target")
-        target = session.campaign.sheet(ref)
-    effect = effect_of(check)
-    act_within(session, step, target, str(effect.get("do")), effect["options"], RollOptions())
-    step.files.entries[-1] = step.files.entries[-1]._replace(applies=check.id)
-
-
-def _replayed(campaign: Campaign, sheet: Sheet, entry: LogEntry) -> Prepared:
-    own, given = entry.replay.get("own"), entry.replay.get("given")
-    if not isinstance(own, dict) or not isinstance(given, dict):
-        raise Refusal(f"the log does not say how {sheet.name}'s last check was made")
-    ref = _target_of(entry)
-    target = campaign.sheet(ref) if ref else None
-    subject = Subject(str(entry.replay.get("label")), str(entry.replay.get("check")), own)
-    check = Check(sheet.character, subject, given, target.character if target else None)
+def _replayed(campaign: CampaignFolder, sheet: Sheet, entry: LogEntry) -> Prepared:
+    replay = entry.replay
+    assert replay
+    rule = sheet.character.system.check_called(replay.check)
+    subject = Subject(replay.label, rule, _from_json(rule, replay.own))
+    target = campaign.sheet(replay.target) if replay.target else None
+    check = Check(sheet.character, subject, _from_json(rule, replay.given), target.character if target else None)
     check.notation = entry.notation  # The same modifiers, whatever has changed on either sheet since.
     return Prepared(sheet, check, target)
 
 
-def _target_of(entry: LogEntry) -> Ref | None:
-    match entry.replay.get("target"):
-        case [str(file), str(copy)]:
-            return Ref(file, copy)
-    return None
+def _from_json(rule: CheckRule, options: Mapping[str, object]) -> Given:
+    """Options as the log has them, where an entry has become a list."""
+    given = dict(options)
+    for key, value in options.items():
+        match rule.options.get(key), value:
+            case EntryOption(source=source), [_, int(position), str(name)]:
+                given[key] = EntryRef(source, position, name)
+    return given

@@ -1,109 +1,218 @@
 """From what someone typed to the character that they mean."""
 
 import os
-from collections.abc import Iterable, Mapping
+import re
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
+from functools import cached_property
 from pathlib import Path
+from typing import NamedTuple
 
 from sheetkeeper.errors import Refusal
-from sheetkeeper.store.campaign import Campaign, NotASheet, Sheet
-from sheetkeeper.store.encounter import Ref
+from sheetkeeper.store.campaign import CampaignFolder, stated
+from sheetkeeper.store.character_ref import CharacterRef, stem_of
+from sheetkeeper.store.encounter import CombatantRecord
 from sheetkeeper.store.files import read_bytes
+from sheetkeeper.store.log_query import LogQuery
 from sheetkeeper.store.toml.document import FileError
-from sheetkeeper.words import closest, fold, listed, matching, quoted
+from sheetkeeper.words import closest, fold, listed, quoted
 
 
 class NoSuchCharacter(Refusal):
     pass
 
 
+class _Candidate(NamedTuple):
+    ref: CharacterRef
+    name: str
+
+    @property
+    def spellings(self) -> list[str]:
+        return [fold(self.name), fold(self.ref.copy or self.ref.stem)]
+
+    def __str__(self) -> str:
+        return self.ref.copy or f"{self.name} ({self.ref.file})"
+
+
 def as_path(typed: str) -> Path | None:
     """The file that `typed` is the path of, if it looks like a path and there is one."""
-    if any(mark in typed for mark in (".", "/", os.sep)):
-        with suppress(OSError, ValueError, RuntimeError):
-            if (path := Path(typed).expanduser()).is_file():
-                return path
+    if not any(mark in typed for mark in (".", "/", os.sep)):
+        return None
+    with suppress(OSError, ValueError, RuntimeError):
+        path = Path(typed).expanduser()
+        if path.is_file():
+            return path
     return None
 
 
-def find(campaign: Campaign, typed: str) -> Ref:
-    """By file name, stem, a copy's label, a name, or the start of one. The sheet may still be broken."""
-    files, wanted = campaign.sheet_files(), fold(typed)
-    by_stem = [file for file in files if typed in (file, file[:-5])]
-    by_stem = by_stem or [file for file in files if wanted in (fold(file), fold(file[:-5]))]
-    if len(by_stem) == 1 and name_in(campaign, by_stem[0]) is not None:
-        return Ref(by_stem[0])
-
-    names = {ref: [ref.copy] for ref in _copies(campaign)}
-    if not any(fold(ref.copy) == wanted for ref in names):
-        for file in files:
-            if _may_hold(campaign, file, wanted) and (name := name_in(campaign, file)) is not None:
-                names[Ref(file)] = [name, file[:-5]]
-    found = matching(typed, list(names), names.__getitem__)
-    if len(found) == 1:
-        return found[0]
-    if found:
-        raise _ambiguous(typed, (ref.copy or f"{names[ref][0]} ({ref.file})" for ref in found))
-    if short := _by_initial_and_number(campaign, wanted):
-        return short
-    near = closest(typed, [file[:-5] for file in files])
-    hint = f"; did you mean {near}?" if near else ""
-    raise NoSuchCharacter(f"there is no character {quoted(typed)} in {campaign.folder}{hint}")
+def find(campaign: CampaignFolder, typed: str) -> CharacterRef:
+    """A character by its file, its name, the start of that, or some words or initials of it. It may still be broken."""
+    return _Search(campaign, typed).anyone()
 
 
-def find_target(campaign: Campaign, typed: str) -> Sheet:
-    """As `find`, but a monster that has copies in the fight is never taken for one of them."""
-    path = as_path(typed)
-    if path and not path.parent.samefile(campaign.folder):
-        raise Refusal(f"{typed} is in another campaign's folder")
-    ref = Ref(path.name) if path else find(campaign, typed)
-    if not ref.copy and not path and fold(typed) != fold(ref.file):
-        copies = [each.ref.copy for each in campaign.encounter().combatants if each.ref.file == ref.file]
-        if any(copies):
-            raise _ambiguous(typed, [*filter(None, copies), ref.file])
-    return campaign.sheet(ref)
+def find_target(campaign: CampaignFolder, typed: str) -> CharacterRef:
+    """As `find`, for someone who is to be hit: those in the encounter come first, and a monster means its copy."""
+    return _Search(campaign, typed).target()
 
 
-def name_in(campaign: Campaign, file: str) -> str | None:
-    """The name that a file goes by, or None if it is not a sheet."""
-    try:
-        data = campaign.sheet_document(file).data
-    except NotASheet:
+def names_in_play(campaign: CampaignFolder) -> list[str]:
+    """What those in the encounter are called."""
+    return [each.name for each in _Search(campaign, "").combatants()]
+
+
+def require_in(campaign: CampaignFolder, path: Path) -> None:
+    if not path.parent.samefile(campaign.folder):
+        raise Refusal(f"{path} is in another campaign's folder")
+
+
+def log_query(campaign: CampaignFolder, who: str, text: str = "") -> LogQuery:
+    """A search of the log that also finds what `who` did under an earlier name."""
+    by_name = LogQuery(who=who)
+    candidates = _Search(campaign, who).everyone() if who.strip() else []
+    refs = [each.ref for each in candidates if by_name.is_called(each.name, each.ref.file)]
+    return LogQuery(who=who, refs=refs, text=text)
+
+
+class _Search:
+    def __init__(self, campaign: CampaignFolder, typed: str) -> None:
+        self._campaign = campaign
+        self._typed = typed
+        self._wanted = fold(typed)
+
+    @cached_property
+    def _files(self) -> list[str]:
+        return self._campaign.sheet_files()
+
+    def anyone(self) -> CharacterRef:
+        if ref := self._by_path() or self._by_stem():
+            return ref
+        combatants = self.combatants()
+        copies = [each for each in combatants if each.ref.copy]
+        if found := self._only(copies, _is_whole):
+            return found
+        sheets = self._sheets()
+        return (
+            self._only(sheets, _is_whole)
+            or self._only(combatants, _is_start)
+            or self._only(sheets, _is_start)
+            or self._loosely(combatants)
+            or self._only(sheets, _has_words)
+            or self._by_initials()
+        )
+
+    def target(self) -> CharacterRef:
+        if ref := self._by_path():
+            return ref
+        if self._wanted not in map(fold, self._files):
+            self._campaign.encounter()  # While that is broken, there is no telling a monster from its copies.
+        combatants = self.combatants()
+        named = self._by_stem() or self._only(combatants, _is_whole)
+        if not named:
+            named = self._only(self._sheets(), _is_whole)
+        if not named:
+            return self._only(combatants, _is_start) or self._loosely(combatants) or self.anyone()
+        if named.copy or self._wanted == fold(named.file):
+            return named
+        in_play = [each for each in combatants if each.ref.file == named.file]
+        if len(in_play) > 1:
+            raise self._ambiguous([*(each.ref.copy for each in in_play if each.ref.copy), named.file])
+        return in_play[0].ref if in_play else named
+
+    def everyone(self) -> list[_Candidate]:
+        return [*self.combatants(), *self._sheets()]
+
+    def _by_path(self) -> CharacterRef | None:
+        path = as_path(self._typed)
+        if not path:
+            return None
+        require_in(self._campaign, path)
+        return CharacterRef(self._campaign.file_at(path))
+
+    def _by_stem(self) -> CharacterRef | None:
+        found = [file for file in self._files if self._typed in (file, stem_of(file))]
+        found = found or [file for file in self._files if self._wanted in (fold(file), fold(stem_of(file)))]
+        if len(found) == 1 and self._campaign.name_in(found[0]) is not None:
+            return CharacterRef(found[0])
         return None
-    except FileError:
-        return file[:-5]
-    return stated_name(data) or file[:-5]
+
+    def _loosely(self, candidates: list[_Candidate]) -> CharacterRef | None:
+        return self._only(candidates, _has_words) or self._only(candidates, _is_initials)
+
+    def _by_initials(self) -> CharacterRef:
+        """The last resort, for it must read every sheet."""
+        if found := self._only(list(self._named(self._files)), _is_initials):
+            return found
+        near = closest(self._typed, map(stem_of, self._files))
+        hint = f"; did you mean {near}?" if near else ""
+        raise NoSuchCharacter(f"there is no character {quoted(self._typed)} in {self._campaign.folder}{hint}")
+
+    def _only(self, candidates: list[_Candidate], fits: Callable[[str, str], bool]) -> CharacterRef | None:
+        """The candidate that fits, if there is one. Several are refused."""
+        if not self._wanted:
+            return None
+        found = [each for each in candidates if any(fits(self._wanted, name) for name in each.spellings)]
+        if len(found) > 1:
+            raise self._ambiguous(map(str, found))
+        return found[0].ref if found else None
+
+    def combatants(self) -> list[_Candidate]:
+        try:
+            records = self._campaign.encounter().records
+        except FileError:  # A broken encounter must not put the sheets out of reach.
+            return []
+        return [_Candidate(record.ref, self._name_of(record)) for record in records]
+
+    def _name_of(self, record: CombatantRecord) -> str:
+        if record.ref.copy:
+            return stated("name", record.overlay.differs) or record.name
+        return self._campaign.name_in(record.ref.file) or record.name
+
+    def _sheets(self) -> list[_Candidate]:
+        """The sheets whose text holds each typed word. Looking at that first spares parsing hundreds."""
+        return list(self._named(filter(self._may_hold, self._files)))
+
+    def _named(self, files: Iterable[str]) -> Iterator[_Candidate]:
+        for file in files:
+            name = self._campaign.name_in(file)
+            if name is not None:
+                yield _Candidate(CharacterRef(file), name)
+
+    def _may_hold(self, file: str) -> bool:
+        try:
+            content = read_bytes(self._campaign.folder / file) or b""
+        except OSError:
+            return True
+        text = fold(file + content.decode("utf-8", "replace"))
+        return "\\" in text or all(word in text for word in self._wanted.split())  # An escape can spell any letter.
+
+    def _ambiguous(self, candidates: Iterable[str]) -> Refusal:
+        return Refusal(f"{quoted(self._typed)} is ambiguous: it could be {listed(candidates)}")
 
 
-def stated_name(data: Mapping[str, object]) -> str:
-    """Without the cost of reading the whole sheet."""
-    return next((str(name) for key, name in data.items() if fold(key) == "name" and str(name).strip()), "")
+def _is_whole(typed: str, name: str) -> bool:
+    return typed == name
 
 
-def _copies(campaign: Campaign) -> list[Ref]:
-    with suppress(FileError):  # A broken encounter must not put the sheets out of reach.
-        return [combatant.ref for combatant in campaign.encounter().combatants if combatant.ref.copy]
-    return []
+def _is_start(typed: str, name: str) -> bool:
+    return name.startswith(typed)
 
 
-def _by_initial_and_number(campaign: Campaign, wanted: str) -> Ref | None:
-    """`b2` for Bandit 2."""
-    letters = wanted.rstrip("0123456789")
-    start, number = letters.strip(), wanted[len(letters) :]
-    copies = [combatant.ref for combatant in campaign.encounter().combatants] if number else []
-    found = [ref for ref in copies if fold(ref.copy).startswith(start) and ref.copy.endswith(f" {number}")]
-    if start and len(found) > 1:
-        raise _ambiguous(wanted, (ref.copy for ref in found))
-    return found[0] if start and found else None
+def _has_words(typed: str, name: str) -> bool:
+    """Whether each typed word starts a word of the name, in order: `archer 1` or `b2`. A number must be whole."""
+    wanted = _words(typed)
+    remaining = iter(_words(name))
+    return bool(wanted) and all(any(_starts(word, other) for other in remaining) for word in wanted)
 
 
-def _may_hold(campaign: Campaign, file: str, wanted: str) -> bool:
-    """Looking at the raw text first spares parsing hundreds of sheets. A backslash could spell any letter."""
-    with suppress(OSError):
-        text = (read_bytes(campaign.folder / file) or b"").decode("utf-8", "replace")
-        return wanted in fold(file + text) or "\\" in text
-    return True
+def _is_initials(typed: str, name: str) -> bool:
+    """`ga1` for Goblin Archer 1."""
+    return typed.replace(" ", "") == "".join(word if word.isdecimal() else word[0] for word in _words(name))
 
 
-def _ambiguous(typed: str, candidates: Iterable[str]) -> Refusal:
-    return Refusal(f"{quoted(typed)} is ambiguous: it could be {listed(candidates)}")
+def _starts(typed: str, word: str) -> bool:
+    return typed == word if typed.isdecimal() else word.startswith(typed)
+
+
+def _words(name: str) -> list[str]:
+    """Runs of digits, and runs of anything else but spaces and dashes."""
+    return re.findall(r"\d+|[^\d\s_-]+", name)

@@ -1,15 +1,20 @@
 """Dice as log entries. This leaves the engine alone, so that a plain roll starts quickly."""
 
 import os
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from datetime import datetime
+from itertools import islice
 from typing import TYPE_CHECKING, NamedTuple
 
 from sheetkeeper import dice
-from sheetkeeper.store.log import LogEntry
+from sheetkeeper.store.log import Log
+from sheetkeeper.store.log_entry import LogEntry
 
 if TYPE_CHECKING:
     from sheetkeeper.store.campaign import Sheet
+
+RECENT = 300  # How far back in the log to look for something to recall or apply.
+_ID_BYTES = 6
 
 
 class RollOptions(NamedTuple):
@@ -22,8 +27,8 @@ class RollOptions(NamedTuple):
     apply: bool = False
 
 
-class Chance:
-    """The clock and the dice: all that differs from one run to the next."""
+class ClockAndDice:
+    """All that differs from one run to the next, so that tests can hold it still."""
 
     def now(self) -> datetime:
         return datetime.now().astimezone()
@@ -31,33 +36,47 @@ class Chance:
     def fair(self) -> dice.Source:
         return dice.Source()
 
-    def source(self, how: RollOptions) -> dice.Source:
-        return self.fair() if how.faces is None and how.seed is None else dice.Source(how.faces, how.seed)
+    def source(self, options: RollOptions) -> dice.Source:
+        if options.faces is None and options.seed is None:
+            return self.fair()
+        return dice.Source(options.faces, options.seed)
 
-    def entry(self, kind: str) -> LogEntry:
-        return LogEntry(id=os.urandom(6).hex(), time=self.now().isoformat(timespec="seconds"), kind=kind)
+    def entry(self, kind: str, sheet: "Sheet | None" = None) -> LogEntry:
+        """A new log entry, about that character if one is given."""
+        entry = LogEntry(id=os.urandom(_ID_BYTES).hex(), time=self.now().isoformat(timespec="seconds"), kind=kind)
+        if not sheet:
+            return entry
+        return entry._replace(character=sheet.name, sheet=sheet.ref.file, copy=sheet.ref.copy)
 
 
-def with_roll(entry: LogEntry, roll: dice.Roll, source: dice.Source, how: RollOptions) -> LogEntry:
+def with_roll(entry: LogEntry, roll: dice.Roll, source: dice.Source, options: RollOptions) -> LogEntry:
     return entry._replace(
         notation=roll.notation,
         working=roll.working,
         faces=roll.faces,
         total=roll.total,
         dice=source.kind,
-        seed=how.seed or "",
-        note=how.note,
+        seed=options.seed or "",
+        note=options.note,
     )
 
 
-def about(entry: LogEntry, sheet: "Sheet") -> LogEntry:
-    return entry._replace(character=sheet.name, sheet=sheet.ref.file, copy=sheet.ref.copy)
-
-
-def free_roll(chance: Chance, notation: str, how: RollOptions, sheet: "Sheet | None" = None) -> LogEntry:
-    source = chance.source(how)
-    roll = dice.roll(notation, values=sheet.character.dice_values if sheet else None, source=source)
+def free_roll(
+    log: Log, clock: ClockAndDice, notation: str, options: RollOptions, sheet: "Sheet | None" = None
+) -> LogEntry:
+    """Roll any dice, and log them. A `sheet` signs the roll, and gives the values of its `@names`."""
+    source = clock.source(options)
+    values = sheet.character.dice_values if sheet else None
+    roll = dice.roll(notation, values=values, source=source)
     source.finish()
-    outcome = "" if roll.success is None else "success" if roll.success else "failure"
-    entry = with_roll(chance.entry("roll"), roll, source, how)._replace(success=roll.success, outcome=outcome)
-    return about(entry, sheet) if sheet else entry
+    entry = with_roll(clock.entry("roll", sheet), roll, source, options)
+    if roll.success is not None:
+        entry = entry._replace(success=roll.success, outcome="success" if roll.success else "failure")
+    if options.log:
+        log.append([entry])
+    return entry
+
+
+def recent(log: Log, kind: str) -> Iterator[LogEntry]:
+    """The log entries of one kind among the last few hundred, newest first."""
+    return (entry for entry in islice(log.newest_first(), RECENT) if entry.kind == kind)

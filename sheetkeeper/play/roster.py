@@ -1,6 +1,6 @@
 """A campaign's characters as a whole: listing, creating and duplicating them."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import NamedTuple
 
@@ -9,11 +9,13 @@ from sheetkeeper.engine.sheet.changes import write
 from sheetkeeper.engine.sheet.character import Character
 from sheetkeeper.engine.sheet.creation import randomised, starting_data
 from sheetkeeper.errors import Refusal
-from sheetkeeper.play.assignments import assigned
-from sheetkeeper.play.session import Session, Step
+from sheetkeeper.play.assignments import Assignment, assigned
+from sheetkeeper.play.results import Created, Duplicated, SamplesAdded
+from sheetkeeper.play.session import Session
+from sheetkeeper.play.transaction import Transaction
 from sheetkeeper.store.blank_sheet import blank_sheet, free_file_name
-from sheetkeeper.store.campaign import Campaign, NotASheet, Sheet
-from sheetkeeper.store.encounter import Ref
+from sheetkeeper.store.campaign import CampaignFolder, NotASheet, Sheet
+from sheetkeeper.store.character_ref import CharacterRef, stem_of
 from sheetkeeper.store.files import changed_at, read_bytes
 from sheetkeeper.store.folders import ENCOUNTER, toml_names
 from sheetkeeper.store.toml.document import Document, FileError
@@ -27,13 +29,13 @@ class Listed(NamedTuple):
 
     @property
     def name(self) -> str:
-        return self.sheet.name if self.sheet else self.file[:-5]
+        return self.sheet.name if self.sheet else stem_of(self.file)
 
 
-def listed(campaign: Campaign, file: str) -> Listed | None:
-    """None for a file that is not a sheet."""
+def listed(campaign: CampaignFolder, file: str) -> Listed | None:
+    """A file's sheet, or what is wrong with it. None for a file that is not a sheet."""
     try:
-        sheet = campaign.sheet(Ref(file))
+        sheet = campaign.sheet(CharacterRef(file))
     except NotASheet:
         return None
     except FileError as error:
@@ -41,54 +43,75 @@ def listed(campaign: Campaign, file: str) -> Listed | None:
     return Listed(file, sheet, sheet.error)
 
 
-def everyone(campaign: Campaign) -> Iterator[Listed]:
+def everyone(campaign: CampaignFolder) -> Iterator[Listed]:
     return filter(None, (listed(campaign, file) for file in campaign.sheet_files()))
 
 
-def newest(campaign: Campaign) -> str | None:
+def names(campaign: CampaignFolder) -> dict[str, str]:
+    """Every character's name by its file, in the order of the names."""
+    named = {file: name for file in campaign.sheet_files() if (name := campaign.name_in(file))}
+    return dict(sorted(named.items(), key=lambda pair: pair[1].casefold()))
+
+
+def newest(campaign: CampaignFolder) -> CharacterRef | None:
     """The sheet that was changed last."""
     files = sorted(campaign.sheet_files(), key=lambda file: (changed_at(campaign.folder / file), file), reverse=True)
-    return next((file for file in files if listed(campaign, file)), None)
+    return next((CharacterRef(file) for file in files if listed(campaign, file)), None)
 
 
 def create(
-    session: Session, game: str, name: str, assignments: Sequence[str] = (), luck: dice.Source | None = None
-) -> Ref:
-    """With `luck`, a random character."""
-    campaign, name = session.campaign, name.strip()
+    session: Session, game: str, name: str, assignments: Iterable[Assignment] = (), luck: dice.Source | None = None
+) -> Created:
+    """Write a new sheet. With `luck`, it is a random character."""
+    campaign = session.campaign
+    name = name.strip()
     if not name:
         raise Refusal("a character needs a name")
     system = campaign.system(game)
-    settings = campaign.settings(system, sound=luck is not None)
-    document = Document(Path("the new sheet"), blank_sheet(system, starting_data(system, name)).encode())
-    character = Character(system, document.data, settings.rules)
-    edits = randomised(character, settings, luck) if luck else []
-    edits += assigned(campaign, character.after(edits), assignments)
+    rules = campaign.rules(system, sound=luck is not None)
+    blank = Document(Path("the new sheet"), blank_sheet(system, starting_data(system, name)).encode())
+    character = Character(system, blank.data, rules.rules)
+    edits = randomised(character, rules, luck) if luck else []
+    edits += assigned(campaign, character.after(edits), assignments).edits
     if problems := character.after(edits).problems:
         raise Refusal("\n".join(problem.message for problem in problems))
-    with session.step(f"creating {name}") as step:
-        return _add(step, name, document.edited(edits)[0].raw)
+    document, _ = blank.edited(edits)
+    session.follow_renames()  # Before the new sheet can take the name that a renamed file had.
+    with session.transaction() as transaction:
+        transaction.result = result = Created(_add(transaction, name, document), name)
+    return result
 
 
-def duplicate(session: Session, file: str) -> Ref:
-    with session.step() as step:
-        sheet = session.campaign.sheet(Ref(file))
-        step.label, name = f"duplicating {sheet.name}", f"{sheet.name} copy"
-        return _add(step, name, sheet.document.edited(write(sheet.character, ("name",), name))[0].raw)
+def duplicate(session: Session, file: str) -> Duplicated:
+    session.follow_renames()
+    with session.transaction() as transaction:
+        sheet = session.campaign.sheet(CharacterRef(file))
+        name = f"{sheet.name} copy"
+        document, _ = sheet.document.edited(write(sheet.character, ("name",), name))
+        transaction.result = result = Duplicated(_add(transaction, name, document), sheet.name)
+    return result
 
 
-def add_samples(session: Session) -> None:
+def add_samples(session: Session) -> SamplesAdded:
     """Copy in the samples and their catalogue, but over no file that is there."""
+    folder = session.campaign.folder
+    samples = _samples_folder()
+    with session.transaction() as transaction:
+        taken = {fold(name) for name in [ENCOUNTER, *toml_names(folder)]}
+        transaction.result = result = SamplesAdded([name for name in toml_names(samples) if name not in taken])
+        for name in result.files:
+            transaction.files.write(folder / name, None, read_bytes(samples / name))
+    return result
+
+
+def _samples_folder() -> Path:
     package = Path(__file__).parent.parent
-    samples = package / "samples" if (package / "samples").is_dir() else package.parent / "sheets"  # In a checkout.
-    with session.step("adding the samples") as step:
-        taken = {fold(name) for name in [ENCOUNTER, *toml_names(session.campaign.folder)]}
-        for name in toml_names(samples):
-            if name not in taken:
-                step.files.write(session.campaign.folder / name, None, read_bytes(samples / name))
+    installed = package / "samples"
+    return installed if installed.is_dir() else package.parent / "sheets"  # In a checkout.
 
 
-def _add(step: Step, name: str, content: bytes) -> Ref:
-    file = free_file_name(name, toml_names(step.campaign.folder))
-    step.files.write(step.campaign.folder / file, None, content)
-    return Ref(file)
+def _add(transaction: Transaction, name: str, document: Document) -> CharacterRef:
+    campaign = transaction.campaign
+    file = free_file_name(name, toml_names(campaign.folder))
+    transaction.files.write(campaign.path_of(file), None, document.raw)
+    return CharacterRef(file)

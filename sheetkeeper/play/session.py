@@ -1,4 +1,4 @@
-"""One user's work in a campaign: each action is one step, saved whole, that can be undone."""
+"""One user's work in a campaign: a row of transactions, each saved whole, that can be undone."""
 
 from collections import deque
 from collections.abc import Iterator, Mapping, Sequence
@@ -6,121 +6,137 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import NamedTuple
 
-from sheetkeeper.engine.edits import Conflict, Edit, Put
-from sheetkeeper.engine.sheet.changes import new_problems
-from sheetkeeper.errors import Refusal
-from sheetkeeper.play.rolls import Chance, about
-from sheetkeeper.store.campaign import Campaign, Sheet
-from sheetkeeper.store.encounter import Ref
+from sheetkeeper.engine.edits import Conflict
+from sheetkeeper.errors import EXPECTED, Refusal
+from sheetkeeper.play import renames
+from sheetkeeper.play.results import Result
+from sheetkeeper.play.rolls import ClockAndDice
+from sheetkeeper.play.transaction import Transaction
+from sheetkeeper.play.wording import in_history
+from sheetkeeper.store.campaign import CampaignFolder, Missing, Sheet
+from sheetkeeper.store.character_ref import CharacterRef
+from sheetkeeper.store.file_transaction import FileChange, FileTransaction, file_transaction
 from sheetkeeper.store.files import read_bytes
-from sheetkeeper.store.log import LogEntry
-from sheetkeeper.store.transaction import FileChange, Saving, saving
+from sheetkeeper.store.log_entry import LogEntry
 
-UNDO_STEPS = 500
-
-
-class Step:
-    """An action in the making, under the folder's lock. Give it a `label`, for undo to say what it undid."""
-
-    def __init__(self, campaign: Campaign, files: Saving, label: str) -> None:
-        self.campaign = campaign
-        self.files = files
-        self.label = label
-        self._changed: dict[Ref, Sheet] = {}
-
-    def fresh(self, sheet: Sheet) -> Sheet:
-        """As its file is now, with what this step has done to it so far."""
-        self.files.claim(sheet.path)
-        return self._changed.get(sheet.ref) or self.campaign.sheet(sheet.ref)
-
-    def change(self, sheet: Sheet, edits: Sequence[Edit]) -> None:
-        """Apply edits that were made for `sheet` as it was seen, unless they overwrite something or break a rule."""
-        now = self.fresh(sheet)
-        after = now.character.after(edits)
-        if problems := new_problems(now.character, after, edits):
-            raise Refusal("\n".join(problem.message for problem in problems))
-        self._changed[sheet.ref] = now._replace(character=after)
-        if not sheet.ref.copy:
-            self.files.edit(sheet.path, edits)
-            return
-        encounter = self.campaign.encounter()
-        combatant = encounter.find(sheet.ref)
-        pools = [edit for edit in edits if isinstance(edit, Put) and edit.path[0] == "current"]
-        if not combatant or len(pools) < len(edits):
-            raise Refusal(f"{sheet.name} is a copy, with only its pools to itself; change the rest in {sheet.ref.file}")
-        at = encounter.path("combatants", combatant.place, "current")
-        moved = [edit._replace(path=(*at, *edit.path[1:]), entry=sheet.name) for edit in pools]
-        self.files.edit(encounter.document.path, moved)
+UNDO_DEPTH = 500
 
 
 class _Done(NamedTuple):
-    label: str
+    result: Result
     changes: Mapping[Path, FileChange]
     entries: Sequence[LogEntry]
 
 
 class Session:
-    def __init__(self, campaign: Campaign, chance: Chance | None = None) -> None:
+    def __init__(self, campaign: CampaignFolder, clock: ClockAndDice | None = None) -> None:
         self.campaign = campaign
-        self.chance = chance or Chance()
-        self._undo: deque[_Done] = deque(maxlen=UNDO_STEPS)
+        self.clock = clock or ClockAndDice()
+        self._undo: deque[_Done] = deque(maxlen=UNDO_DEPTH)
         self._redo: deque[_Done] = deque()
+        self._moved: dict[str, str] = {}  # The present name of each file that was renamed during this session.
+        self._log_read_to = 0
+        with suppress(OSError):
+            self._log_read_to = campaign.log.size()
+        self.follow_renames()
 
     @contextmanager
-    def step(self, label: str = "") -> Iterator[Step]:
-        with saving(self.campaign) as files:
-            step = Step(self.campaign, files, label)
-            yield step
-        # A hit that did no harm is a step too: otherwise its undo would take back the hit before.
-        if files.changes or any(entry.kind == "action" for entry in files.entries):
-            self._undo.append(_Done(step.label, files.changes, files.entries))
+    def transaction(self, result: Result | None = None) -> Iterator[Transaction]:
+        with self._file_transaction() as files:
+            transaction = Transaction(self.campaign, files, result)
+            yield transaction
+            transaction.store_copies()
+        # A hit that did no harm can be undone too: otherwise its undo would take back the hit before.
+        has_action = any(entry.kind == "action" for entry in files.log_entries)
+        if transaction.result is not None and (files.changes or has_action):
+            self._undo.append(_Done(transaction.result, files.changes, files.log_entries))
             self._redo.clear()
 
-    def entry(self, kind: str, sheet: Sheet) -> LogEntry:
-        return about(self.chance.entry(kind), sheet)
-
-    def undo(self) -> str:
-        """Returns what was undone."""
+    def undo(self) -> Result:
+        """Take back the last transaction, and return what it had done."""
         return self._reverse("undo", self._undo, self._redo)
 
-    def redo(self) -> str:
+    def redo(self) -> Result:
         return self._reverse("redo", self._redo, self._undo)
 
-    def renamed(self, old: Path, new: Path) -> None:
-        """Let the history and the backups follow a file that was renamed outside."""
-        with suppress(OSError), saving(self.campaign):
-            self.campaign.backups.rename(old.name, new.name)
-        for history in (self._undo, self._redo):
-            for index, done in enumerate(list(history)):
-                history[index] = done._replace(changes={new if p == old else p: c for p, c in done.changes.items()})
+    def sheet(self, ref: CharacterRef) -> Sheet:
+        """A character as it is now, even if its file has been renamed since `ref` was taken."""
+        try:
+            return self.campaign.sheet(ref)
+        except Missing:
+            self.follow_renames()
+            return self.campaign.sheet(self.followed(ref))
 
-    def _reverse(self, verb: str, history: deque[_Done], opposite: deque[_Done]) -> str:
+    def followed(self, ref: CharacterRef) -> CharacterRef:
+        """A reference under the name that its file has now."""
+        if ref.file not in self._moved or self.campaign.path_of(ref.file).exists():
+            return ref
+        return ref._replace(file=self._moved[ref.file])
+
+    def renamed_to(self, file: str) -> str | None:
+        """The name that a file has been given during this session, if any."""
+        return self._moved.get(file)
+
+    def follow_renames(self) -> None:
+        """Catch up with sheets' files that were renamed, whichever program noticed that first."""
+        with suppress(*EXPECTED):  # In a folder that cannot be written to, a renamed file is a missing one.
+            renames.record(self.campaign, self.clock)
+            size = self.campaign.log.size()
+            if size > self._log_read_to:
+                for entry in self.campaign.log.renames_since(self._log_read_to):
+                    self._follow(entry.renamed_from, entry.sheet)
+            self._log_read_to = size
+
+    def _follow(self, old: str, new: str) -> None:
+        self._moved = {file: new if now == old else now for file, now in self._moved.items()}
+        self._moved[old] = new
+        self.campaign.drafts.read()
+        old_path = self.campaign.path_of(old)
+        new_path = self.campaign.path_of(new)
+        for history in (self._undo, self._redo):
+            for position, done in enumerate(list(history)):
+                changes = {new_path if path == old_path else path: change for path, change in done.changes.items()}
+                history[position] = done._replace(changes=changes)
+
+    @contextmanager
+    def _file_transaction(self) -> Iterator[FileTransaction]:
+        with file_transaction(self.campaign) as files:
+            yield files
+        renames.rule_out(self.campaign, files.changes)
+
+    def _reverse(self, verb: str, history: deque[_Done], opposite: deque[_Done]) -> Result:
         if not history:
             raise Refusal(f"there is nothing to {verb}")
+        self.follow_renames()
         done = history[-1]
         try:
-            with saving(self.campaign) as files:
+            with self._file_transaction() as files:
                 for path, change in done.changes.items():
                     self._take_back(files, path, change)
-                # Rolls stay in the log, so it is told that their effects were taken back.
                 if done.entries:
-                    who = ", ".join(dict.fromkeys(entry.character for entry in done.entries))
-                    ids, what = [entry.id for entry in done.entries], done.label.removeprefix(f"{who}: ")
-                    files.entries.append(self.chance.entry(verb)._replace(character=who, text=what, steps=ids))
-        except Conflict as conflict:
-            history.pop()  # It will never fit again, and must not block the steps before it.
-            raise Refusal(f"cannot {verb} {done.label}: {conflict}") from None
-        opposite.append(history.pop()._replace(changes=files.changes))
-        return done.label
+                    files.log_entries.append(self._reversal(verb, done))
+        except (Conflict, Missing) as obstacle:
+            history.pop()  # It will never fit again, and must not block those before it.
+            why = f"{obstacle.path.name} has gone" if isinstance(obstacle, Missing) else obstacle
+            raise Refusal(f"cannot {verb} {in_history(done.result)}: {why}; that step is passed over") from None
+        history.pop()
+        opposite.append(done._replace(changes=files.changes))
+        return done.result
 
-    def _take_back(self, files: Saving, path: Path, change: FileChange) -> None:
+    def _reversal(self, verb: str, done: _Done) -> LogEntry:
+        """Rolls stay in the log, so it is told that what they did was taken back."""
+        who = ", ".join(dict.fromkeys(entry.character for entry in done.entries))
+        what = in_history(done.result).removeprefix(f"{who}: ")
+        return self.clock.entry(verb)._replace(character=who, text=what, steps=[entry.id for entry in done.entries])
+
+    def _take_back(self, files: FileTransaction, path: Path, change: FileChange) -> None:
         files.claim(path)
         if read_bytes(path) == change.after:
             # Nobody has touched the file since, so it can go back to the very same bytes.
             redo = None
             if change.inverse is not None:
                 with suppress(Refusal):
-                    redo = self.campaign.editable(path).edited(change.inverse)[1]
+                    _, redo = self.campaign.editable(path).edited(change.inverse)
             files.write(path, change.after, change.before, redo)
         elif change.inverse is None:
             raise Conflict(())

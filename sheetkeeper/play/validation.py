@@ -1,53 +1,71 @@
 """Finding every problem in some files or folders."""
 
 from collections.abc import Callable, Iterator
-from contextlib import suppress
 from functools import partial
 from pathlib import Path
+from typing import NamedTuple
 
-from sheetkeeper.store.campaign import Campaign, NotASheet
-from sheetkeeper.store.encounter import Ref
+from sheetkeeper.store.campaign import CampaignFolder, NotASheet
+from sheetkeeper.store.character_ref import CharacterRef
 from sheetkeeper.store.folders import CAMPAIGN, ENCOUNTER, SYSTEMS, toml_names
 from sheetkeeper.store.toml.document import FileError
 from sheetkeeper.words import fold
 
 
-def problems_in(path: Path) -> Iterator[tuple[Path, list[FileError]]]:
-    """Each file that was looked at, with what is wrong with it or with a file that it rests on."""
+class Validated(NamedTuple):
+    path: Path
+    errors: list[FileError]  # In that file, or in one that it rests on.
+
+
+def validate(path: Path) -> Iterator[Validated]:
+    """One file, or each file of a folder."""
     if not path.is_dir():
-        yield path, _file_errors(Campaign(path.parent), path)
+        yield Validated(path, _errors(CampaignFolder(path.parent), path))
         return
-    campaign = Campaign(path)
-    for file in [path / SYSTEMS / name for name in toml_names(path / SYSTEMS)] + [path / n for n in toml_names(path)]:
-        errors = _file_errors(campaign, file)
-        if not any(isinstance(error, NotASheet) for error in errors):
-            yield file, errors
+    campaign = CampaignFolder(path)
+    for folder in (path / SYSTEMS, path):
+        for name in toml_names(folder):
+            errors = _errors(campaign, folder / name)
+            if not any(isinstance(error, NotASheet) for error in errors):
+                yield Validated(folder / name, errors)
 
 
-def _file_errors(campaign: Campaign, path: Path) -> list[FileError]:
+def _errors(campaign: CampaignFolder, path: Path) -> list[FileError]:
     if path.name.lower() == CAMPAIGN and path.exists():
-        sound = [name for name in campaign.system_files() if not _caught(partial(campaign.system, name))]
-        errors = [error for name in sound for error in _caught(partial(campaign.settings, campaign.system(name)))]
-        problems = dict.fromkeys(problem for error in errors for problem in error.problems)  # Games share some.
-        return [FileError(path, problems)] if problems else []
+        return _campaign_errors(campaign, path)
     if path.name == ENCOUNTER and path.exists():
-        return _caught(campaign.encounter) or [
-            error
-            for combatant in campaign.encounter().combatants
-            for error in _caught(partial(campaign.sheet, combatant.ref))
-            if error.path == path  # A copy's own pools.
-        ]
+        return _caught(campaign.encounter) or _copies_errors(campaign, path)
     if _is_system(campaign, path):
         return _caught(partial(campaign.system_at, path))
-    return _caught(lambda: campaign.sheet(Ref(path.name)).sound())
+    return _caught(lambda: campaign.sheet(CharacterRef(campaign.file_at(path))).sound())
 
 
-def _is_system(campaign: Campaign, path: Path) -> bool:
-    in_place = path.absolute().parent.name == SYSTEMS
-    with suppress(FileError):
+def _campaign_errors(campaign: CampaignFolder, path: Path) -> list[FileError]:
+    problems = []
+    for name in campaign.system_files():
+        if not _caught(partial(campaign.system, name)):
+            for error in _caught(partial(campaign.rules, campaign.system(name))):
+                problems += error.problems
+    return [FileError(path, dict.fromkeys(problems))] if problems else []  # Games share some.
+
+
+def _copies_errors(campaign: CampaignFolder, path: Path) -> list[FileError]:
+    """What is wrong with what the copies have of their own."""
+    errors = []
+    for record in campaign.encounter().records:
+        errors += _caught(partial(campaign.sheet, record.ref))
+    return [error for error in errors if error.path == path]
+
+
+def _is_system(campaign: CampaignFolder, path: Path) -> bool:
+    is_among_systems = path.absolute().parent.name == SYSTEMS
+    try:
         data = campaign.document(path).data
-        return "system" not in map(fold, data) and (in_place or isinstance(data.get("fields"), dict))
-    return in_place
+    except FileError:
+        return is_among_systems
+    if "system" in map(fold, data):
+        return False
+    return is_among_systems or isinstance(data.get("fields"), dict)
 
 
 def _caught(read: Callable[[], object]) -> list[FileError]:

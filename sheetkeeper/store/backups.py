@@ -1,6 +1,5 @@
 """Earlier versions of files, kept in the user's state folder."""
 
-import shutil
 import time
 from pathlib import Path
 from typing import NamedTuple
@@ -44,6 +43,8 @@ class Backups:
 
     def rename(self, old: str, new: str) -> None:
         """Move a file's backups to its new name. The caller holds the campaign's lock."""
+        import shutil  # Slow to import, and seldom needed.
+
         new_folder = self._root / new
         for backup in self.of(old):
             new_folder.mkdir(exist_ok=True)

@@ -1,55 +1,69 @@
 """The text and the file name of a new sheet."""
 
 import re
-from collections.abc import Iterable, Mapping
-from typing import Any
+from collections.abc import Iterable, Iterator, Mapping
 
-from sheetkeeper.engine.fields import STATS, Field, short_form
-from sheetkeeper.engine.sheet.reading import default_of
+from sheetkeeper.engine.fields.base import Field, Understood, ValueField
+from sheetkeeper.engine.fields.tables import EntryList, Table
 from sheetkeeper.engine.system import System
 from sheetkeeper.store.toml.serialise import spell, spell_key
 from sheetkeeper.words import fold, listed, one_line
 
 # Our own files' names, and the devices of Windows.
 _RESERVED = re.compile(r"campaign|encounter|con|prn|aux|nul|(com|lpt)\d")
+_LONGEST_STEM = 50
 
 
 def free_file_name(name: str, taken: Iterable[str]) -> str:
-    """Safe on any platform, and unlike every name in `taken` even where letter case does not count."""
-    stem = "-".join(re.findall(r"[^\W_]+", re.sub(r"['’]", "", fold(name))))[:50].strip("-") or "character"
-    stem += "-sheet" if _RESERVED.fullmatch(stem) else ""
+    """A file name that is safe on any platform, and unlike every one in `taken` even where case does not count."""
+    stem = _stem_for(name)
     used = {fold(each) for each in taken}
-    names = (f"{stem}.toml" if number == 1 else f"{stem}-{number}.toml" for number in range(1, len(used) + 2))
-    return next(each for each in names if each not in used)
+    file = f"{stem}.toml"
+    number = 1
+    while file in used:
+        number += 1
+        file = f"{stem}-{number}.toml"
+    return file
 
 
-def blank_sheet(system: System, data: Mapping[str, Any]) -> str:
+def blank_sheet(system: System, data: Mapping[str, Understood]) -> str:
     """`data` as TOML, with the system's help as comments."""
-    fields = system.sheet.fields
+    sheet = system.sheet
     lines = [_comment(f"A character for {system.title}. Edit it here or in sheetkeeper; comments are kept.")]
-    lines += [_pair(fields[key], value) for key, value in data.items() if not fields[key].is_table]
-    for key, table in fields.items():
-        if table.is_table and key in data and table.fields:
-            lines += ["", *map(_comment, filter(None, [table.help, _rule(table)])), f"[{spell_key([key])}]"]
-            lines += [_pair(table.fields[name], value) for name, value in data[key].items()]
-    for table in system.lists:
-        lines += ["", _comment(f"Each {table.one} is a block like this one, without the # signs. Only name is needed.")]
-        example = [_pair(field, default_of(field)) for field in table.fields.values()]
-        lines += map(_comment, [f"[[{spell_key([table.key])}]]", *example])
+    lines += [_pair(field, data[key]) for key, field in sheet.value_fields.items() if key in data]
+    for key, field in sheet.fields.items():
+        if isinstance(field, Table) and key in data and field.fields:
+            lines += _table(field, data[key])
+    for entries in system.lists.values():
+        lines += _example_entry(entries)
     return "\n".join(lines) + "\n"
 
 
-def _rule(table: Field) -> str:
-    if table.kind == "ranking":
-        example = short_form(table, dict(zip(table.fields, table.ranks, strict=True)))
-        return f"Give {listed(table.fields, 'and')} the ranks {listed(table.ranks, 'and')}, as in {example}."
-    span = next(iter(table.fields.values())).span
-    return f"Each is {span}." if table.kind in STATS and span else ""
+def _stem_for(name: str) -> str:
+    words = re.findall(r"[^\W_]+", re.sub(r"['’]", "", fold(name)))
+    stem = "-".join(words)[:_LONGEST_STEM].strip("-") or "character"
+    return f"{stem}-sheet" if _RESERVED.fullmatch(stem) else stem
 
 
-def _pair(field: Field, value: Any) -> str:
-    hint = field.help or (listed(field.choices) if field.choices else "")
-    return f"{spell_key([field.key])} = {spell(value)}" + (f"  {_comment(hint)}" if hint else "")
+def _table(table: Table, values: Mapping[str, Understood]) -> Iterator[str]:
+    yield ""
+    yield from (_comment(text) for text in (table.help, table.rule) if text)
+    yield f"[{spell_key([table.key])}]"
+    yield from (_pair(table.fields[key], value) for key, value in values.items())
+
+
+def _example_entry(entries: EntryList) -> Iterator[str]:
+    yield ""
+    yield _comment(f"Each {entries.one} is a block like this one, without the # signs. Only name is needed.")
+    yield _comment(f"[[{spell_key([entries.key])}]]")
+    yield from (_comment(_pair(field, field.left_out())) for field in entries.fields.values())
+
+
+def _pair(field: Field, value: Understood) -> str:
+    line = f"{spell_key([field.key])} = {spell(value)}"
+    choices = field.choices if isinstance(field, ValueField) else ()
+    hint = field.help or listed(choices)
+    return f"{line}  {_comment(hint)}" if hint else line
 
 
 def _comment(text: str) -> str:

@@ -1,24 +1,29 @@
-"""A campaign folder. Every answer comes from what its files hold at that moment."""
+"""A campaign's folder. Every answer comes from what its files hold at that moment."""
 
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Hashable, Mapping
 from functools import cached_property
 from pathlib import Path
 from typing import Any, NamedTuple, TypeVar
 
 from sheetkeeper.engine.formulas.values import Unusable
-from sheetkeeper.engine.loader.system import BadSystem, define
+from sheetkeeper.engine.loader.mistakes import BadSystem
+from sheetkeeper.engine.loader.system import define
+from sheetkeeper.engine.problem import Problem
 from sheetkeeper.engine.sheet.campaign_rules import CampaignRules
+from sheetkeeper.engine.sheet.changes import new_problems
 from sheetkeeper.engine.sheet.character import Character
-from sheetkeeper.engine.sheet.reading import Problem
 from sheetkeeper.engine.system import System
 from sheetkeeper.errors import Refusal
 from sheetkeeper.store.backups import Backups
-from sheetkeeper.store.encounter import Encounter, Ref
+from sheetkeeper.store.character_ref import CharacterRef, stem_of
+from sheetkeeper.store.drafts import Drafts
+from sheetkeeper.store.encounter import CombatantRecord, Encounter
 from sheetkeeper.store.files import read_bytes
 from sheetkeeper.store.folders import CAMPAIGN, ENCOUNTER, SYSTEMS, state_folder, toml_names
+from sheetkeeper.store.listing import Listing
 from sheetkeeper.store.log import Log
 from sheetkeeper.store.toml.document import Document, FileError
-from sheetkeeper.words import fold, one_slip, quoted, suggestion
+from sheetkeeper.words import fold, is_one_slip_from, quoted, suggestion
 
 T = TypeVar("T")
 
@@ -34,9 +39,9 @@ class NotASheet(FileError):
 
 
 class Sheet(NamedTuple):
-    """A character as its file held it when it was read."""
+    """A character as it was when it was read. A copy is one too, and has its sheet's document."""
 
-    ref: Ref
+    ref: CharacterRef
     document: Document
     character: Character
     # What is wrong with the campaign file, which leaves the house rules unusable.
@@ -61,11 +66,18 @@ class Sheet(NamedTuple):
         return self
 
 
-class Campaign:
+class _Made(NamedTuple):
+    inputs: object
+    result: Any
+
+
+class CampaignFolder:
     def __init__(self, folder: Path) -> None:
         self.folder = folder
         self.log = Log(folder)
-        self._made: dict[Hashable, tuple[object, Any]] = {}
+        self._made: dict[Hashable, _Made] = {}
+
+    # ---- What this user keeps about it elsewhere ----
 
     @cached_property
     def state(self) -> Path:
@@ -76,72 +88,108 @@ class Campaign:
         return Backups(self.state)
 
     @cached_property
-    def settings_path(self) -> Path:
-        """In whatever letter case it has, for house rules must never be passed over in silence."""
+    def drafts(self) -> Drafts:
+        return Drafts(self.state)
+
+    @cached_property
+    def listing(self) -> Listing:
+        return Listing(self.state)
+
+    # ---- Files ----
+
+    def path_of(self, file: str) -> Path:
+        if Path(file).name != file or "\0" in file:  # The name may come from a stranger's log.
+            raise Refusal(f"{quoted(file)} is not a file in this folder")
+        return self.folder / file
+
+    def file_at(self, path: Path) -> str:
+        """What references call a file of this campaign."""
+        return path.name
+
+    @cached_property
+    def rules_path(self) -> Path:
+        """The campaign file in whatever letter case it has, for house rules must never be passed over in silence."""
         names = [name for name in toml_names(self.folder) if name.lower() == CAMPAIGN]
         return self.folder / max(names, default=CAMPAIGN)
 
     def document(self, path: Path, *, optional: bool = False) -> Document:
-        """An `optional` file that is missing reads as empty."""
+        """A TOML file as it is now. An `optional` one that is missing reads as empty."""
         try:
             raw = read_bytes(path)
         except OSError as error:
             raise FileError(path, [(1, f"the file cannot be read: {error.strerror}")]) from None
         if raw is None and not optional:
             raise Missing(path, [(1, "the file is missing")])
-        return self._reuse(path, raw or b"", lambda: Document(path, raw or b""))
+        content = raw or b""
+        return self._reuse(path, content, lambda: Document(path, content))
 
     def remember(self, document: Document) -> None:
         """Spare a second parse of a file that was just saved."""
-        self._made[document.path] = (document.raw, document)
+        self._made[document.path] = _Made(document.raw, document)
 
     def editable(self, path: Path) -> Document:
         """A file as it is now, if it is fit to be written to."""
         if path.name.lower() in (CAMPAIGN, ENCOUNTER):
             return self.document(path, optional=True)
-        return self.sheet(Ref(path.name)).document
+        return self.sheet(CharacterRef(self.file_at(path))).document
+
+    # ---- Sheets ----
 
     def sheet_files(self) -> list[str]:
-        """The names of the files that may be sheets."""
+        """The files that may be sheets."""
         return [name for name in toml_names(self.folder) if name.lower() not in (CAMPAIGN, ENCOUNTER)]
 
     def sheet_document(self, file: str) -> Document:
-        if Path(file).name != file or "\0" in file:  # The name may come from a stranger's log.
-            raise Refusal(f"{quoted(file)} is not a file in this folder")
-        document = self.document(self.folder / file)
-        if not any(fold(key) == "system" for key in document.data):
-            for key, value in document.data.items():
-                if one_slip(fold(key), "system") and isinstance(value, str):
-                    raise document.error([Problem((key,), f"unknown key {quoted(key)}; did you mean system?")])
-            what = "this is not a sheet, for it names no system" if document.text.strip() else "the file is empty"
-            raise NotASheet(document.path, [(1, f'{what}; a sheet starts with a line like system = "mgs"')])
-        return document
+        document = self.document(self.path_of(file))
+        if _key_of("system", document.data):
+            return document
+        for key, value in document.data.items():
+            if is_one_slip_from(fold(key), "system") and isinstance(value, str):
+                raise document.error([Problem((key,), f"unknown key {quoted(key)}; did you mean system?")])
+        what = "this is not a sheet, for it names no system" if document.text.strip() else "the file is empty"
+        raise NotASheet(document.path, [(1, f'{what}; a sheet starts with a line like system = "mgs"')])
 
-    def sheet(self, ref: Ref) -> Sheet:
+    def name_in(self, file: str) -> str | None:
+        """The name that a file goes by, without the cost of reading its whole sheet. None if it is not a sheet."""
+        try:
+            return stated("name", self.sheet_document(file).data) or stem_of(file)
+        except NotASheet:
+            return None
+        except FileError:
+            return stem_of(file)
+
+    def sheet(self, ref: CharacterRef) -> Sheet:
+        original = self._original(ref.original)
+        if not ref.copy:
+            return original
+        encounter = self.encounter()
+        record = encounter.find(ref)
+        if not record:
+            raise Refusal(f"{ref.copy} is no longer in the encounter")
+        own = repr((record.current, record.overlay))  # Unlike ==, this sees the order of keys.
+        return self._reuse(ref, (original, own), lambda: _copy(original, record, encounter))
+
+    def _original(self, ref: CharacterRef) -> Sheet:
         document = self.sheet_document(ref.file)
         system = self._system_of(document)
+        rules_error = None
         try:
-            rules, rules_error = self.settings(system).rules, None
+            rules = self.rules(system).rules
         except FileError as error:
-            rules, rules_error = dict.fromkeys(system.rules.fields, Unusable(error.brief)), error
-        combatant = self.encounter().find(ref) if ref.copy else None
-        if ref.copy and not combatant:
-            raise Refusal(f"{ref.copy} is no longer in the fight")
-        own: dict[str, Any] = {"name": ref.copy, "current": combatant.current} if combatant else {}
+            rules = dict.fromkeys(system.rules.fields, Unusable(error.brief))
+            rules_error = error
 
         def read() -> Sheet:
-            data = {key: value for key, value in document.data.items() if fold(key) not in own} | own
-            character = Character(system, data, rules, document.path.stem)
-            if combatant and (wrong := [problem for problem in character.problems if problem.path[0] == "current"]):
-                raise self.encounter().error(combatant, wrong)
-            return Sheet(ref, document, character, rules_error)
+            return Sheet(ref, document, Character(system, document.data, rules, document.path.stem), rules_error)
 
-        return self._reuse(ref, (document, system, rules, own, str(rules_error)), read)
+        return self._reuse(ref, (document, system, rules, str(rules_error)), read)
+
+    # ---- Games ----
 
     def system_files(self) -> dict[str, Path]:
-        """By name. A campaign's own file takes the place of a built-in one."""
+        """Each game's file by its name. A campaign's own file replaces a built-in one."""
         folders = (BUILT_IN, self.folder / SYSTEMS)
-        return {fold(name[:-5]): folder / name for folder in folders for name in toml_names(folder)}
+        return {fold(stem_of(name)): folder / name for folder in folders for name in toml_names(folder)}
 
     def system_file(self, name: str) -> Path:
         files = self.system_files()
@@ -161,24 +209,24 @@ class Campaign:
             except BadSystem as bad:
                 raise document.error(bad.problems) from None
 
-        return self._reuse(("system", path), document, read)
+        return self._reuse((System, path), document, read)
 
-    def settings(self, system: System, *, sound: bool = True) -> CampaignRules:
-        document = self.document(self.settings_path, optional=True)
+    def rules(self, system: System, *, sound: bool = True) -> CampaignRules:
+        """The house rules and the catalogue for one game."""
+        document = self.document(self.rules_path, optional=True)
         games = list(self.system_files()) if document.data else []
-        settings = self._reuse(
-            system.name, (document, system, games), lambda: CampaignRules(system, document.data, games)
-        )
-        if sound and settings.problems:
-            raise document.error(settings.problems)
-        return settings
+        inputs = (document, system, games)
+        rules = self._reuse((CampaignRules, system.name), inputs, lambda: CampaignRules(system, document.data, games))
+        if sound and rules.problems:
+            raise document.error(rules.problems)
+        return rules
 
     def encounter(self) -> Encounter:
         document = self.document(self.folder / ENCOUNTER, optional=True)
         return self._reuse(Encounter, document, lambda: Encounter(document))
 
     def _system_of(self, document: Document) -> System:
-        key = next(key for key in document.data if fold(key) == "system")
+        key = _key_of("system", document.data)
         try:
             path = self.system_file(str(document.data[key]))
         except Refusal as error:
@@ -187,7 +235,27 @@ class Campaign:
 
     def _reuse(self, key: Hashable, inputs: object, make: Callable[[], T]) -> T:
         """What was last made under `key`, if it was made from the same inputs; these always go back to fresh bytes."""
-        if key not in self._made or self._made[key][0] != inputs:
-            self._made[key] = (inputs, make())
-        made: T = self._made[key][1]
-        return made
+        if key not in self._made or self._made[key].inputs != inputs:
+            self._made[key] = _Made(inputs, make())
+        result: T = self._made[key].result
+        return result
+
+
+def stated(key: str, data: Mapping[str, object]) -> str:
+    """The text that a sheet's data gives for one of its first keys, or "" for none."""
+    value = str(data.get(_key_of(key, data), ""))
+    return value if value.strip() else ""
+
+
+def _key_of(key: str, data: Mapping[str, object]) -> str:
+    """A key as the data spells it, or "" if it is not there."""
+    return next((written for written in data if fold(written) == key), "")
+
+
+def _copy(original: Sheet, record: CombatantRecord, encounter: Encounter) -> Sheet:
+    """A copy, unless something that is its own breaks a rule."""
+    shared = original.character
+    character = Character(shared.system, record.copy_of(shared.data), shared.rules, record.name)
+    if problems := new_problems(shared, character, ()):
+        raise encounter.error(record, problems)
+    return original._replace(ref=record.ref, character=character)

@@ -1,4 +1,4 @@
-"""Which folder is the campaign, and where the user's own state and settings are."""
+"""Which folder is the campaign, what is in it, and where its state is kept."""
 
 import os
 import re
@@ -7,8 +7,8 @@ from pathlib import Path
 
 from sheetkeeper.errors import Refusal
 from sheetkeeper.store.files import read_bytes
+from sheetkeeper.store.user_folders import data_folder, state_root
 
-APP = "sheetkeeper"
 CAMPAIGN = "campaign.toml"
 ENCOUNTER = "encounter.toml"
 LOG = "rolls.jsonl"
@@ -31,12 +31,12 @@ def find_folder(given: str | None) -> Path:
     for folder in (Path(), Path("sheets")):
         if _is_campaign(folder):
             return folder
-    import platformdirs  # Slow to import, and most rolls never need it.
-
-    return platformdirs.user_data_path(APP, appauthor=False)
+    return data_folder()
 
 
 def _chosen_folder(chosen: str) -> Path:
+    if "\0" in chosen:
+        raise Refusal(f"{chosen!r} cannot be a folder's name")
     folder = Path(os.path.expanduser(chosen))  # noqa: PTH111  Path's own fails on a name like ~draft.
     if folder.is_file():
         raise Refusal(f"{folder} is a file, not a campaign folder")
@@ -80,21 +80,12 @@ def toml_names(folder: Path) -> list[str]:
 
 def state_folder(campaign: Path) -> Path:
     """Where a campaign's lock, backups and drafts are kept, so that its own folder can be shared."""
-    import platformdirs
-
     real_path = os.path.realpath(campaign)
     name = Path(real_path).name[:_MAX_NAME_LENGTH]
-    all_state = platformdirs.user_state_path(APP, appauthor=False)
-    return all_state / f"{name}-{_checksum(real_path)}"
+    return state_root() / f"{name}-{_checksum(real_path)}"
 
 
 def _checksum(real_path: str) -> str:
     """Sixteen hexadecimal digits that tell apart two folders of the same name."""
     encoded = os.fsencode(os.path.normcase(real_path))
     return f"{zlib.crc32(encoded):08x}{zlib.adler32(encoded):08x}"
-
-
-def config_folder() -> Path:
-    import platformdirs
-
-    return platformdirs.user_config_path(APP, appauthor=False)

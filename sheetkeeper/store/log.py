@@ -1,61 +1,35 @@
-"""The roll log: one JSON object a line, only ever appended to, and read from its end."""
+"""The log: one JSON object a line, only ever appended to, and read in blocks from its end."""
 
 import json
 import os
 import re
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from sheetkeeper.store.files import write_target
 from sheetkeeper.store.folders import LOG
+from sheetkeeper.store.log_entry import LogEntry, entry_from_json
+from sheetkeeper.store.log_query import LogQuery
 
 _BLOCK = 1 << 16
-_SEARCHED = ("character", "what", "target", "notation", "outcome", "note", "text")
+_RENAME_MARK = b'"renamed_from"'
 # JSON allows these as they are, but they would steer a terminal, or end the line for some readers.
 _UNSAFE = re.compile("[\x7f-\x9f\u2028\u2029\ud800-\udfff]")
 _DECODER = json.JSONDecoder(parse_constant=lambda _: None)
 
 
-class LogEntry(NamedTuple):
-    """One line of the log. docs/files.md explains each key."""
+class _Block(NamedTuple):
+    """A run of whole lines."""
 
-    id: str = ""
-    time: str = ""
-    kind: str = "roll"  # Or "check", "action", "undo", "redo".
-    character: str = ""
-    sheet: str = ""
-    copy: str = ""
-    what: str = ""
-    target: str = ""
-    notation: str = ""
-    working: str = ""
-    faces: Sequence[int] = ()
-    total: float | None = None
-    outcome: str = ""
-    success: bool | None = None
-    chance: str = ""  # A fraction, with ~ before it if it is not exact.
-    dice: str = ""  # "fair", "seeded" or "entered".
-    seed: str = ""
-    note: str = ""
-    text: str = ""  # What an action did, or what a hit would do.
-    notices: Sequence[str] = ()
-    reroll_of: str = ""
-    applies: str = ""
-    steps: Sequence[str] = ()  # The entries that an undo or redo is about.
-    replay: Mapping[str, Any] = {}  # How to make this check again, and how to apply it.
-    report: Mapping[str, int] = {}  # Written as keys of their own, such as "raw_damage".
-
-    def as_json(self) -> dict[str, Any]:
-        stated = {key: value for key, value in self._asdict().items() if key != "report" and (value or value == 0)}
-        return stated | dict(self.report)
-
-
-_SHAPES: dict[str, Any] = {"faces": [int], "notices": [str], "steps": [str], "total": int | float, "success": bool}
-_SHAPES |= {"replay": dict, "report": ()}
+    start: int
+    content: bytes
+    moved: Mapping[str, str]  # The present name of each file that was renamed after these lines.
 
 
 class Log:
+    """Entries come with the present names of their files. The entries that record a rename are not given out."""
+
     def __init__(self, folder: Path) -> None:
         self.path = folder / LOG
 
@@ -68,101 +42,120 @@ class Log:
             return
         data = _UNSAFE.sub(lambda found: f"\\u{ord(found[0]):04x}", lines).encode()
         try:
-            # One unbuffered write in append mode, so that lines from several processes never mix.
-            with write_target(self.path).open("a+b", buffering=0) as file:
-                if file.seek(0, os.SEEK_END):
-                    file.seek(-1, os.SEEK_END)
-                    data = data if file.read(1) == b"\n" else b"\n" + data  # Leave a torn line to itself.
-                while data:  # A short write means a full disk, which the next write then reports.
-                    data = data[file.write(data) :]
+            self._write(data)
         except OSError as error:
             raise OSError(error.errno, error.strerror, error.filename or str(self.path)) from None
 
-    def newest_first(self, *, who: str = "", text: str = "", until: int | None = None) -> Iterator[LogEntry]:
-        """Entries before the byte offset `until` that hold each word of `text`.
+    def newest_first(self, query: LogQuery | None = None, until: int | None = None) -> Iterator[LogEntry]:
+        """The entries that `query` wants, of those before the byte offset `until`."""
+        return _entries(self._blocks(until), query or LogQuery())
 
-        `who` is a sheet's file stem, or the start of any word of a name; but Bandit 1 is not Bandit 10.
-        """
-        who, words = who.lower().strip(), text.lower().split()
-        named = re.compile(rf"(?<!\w){re.escape(who)}{'(?![0-9])' * who[-1:].isdigit()}").search
-        for data in self._objects([who, *words], until):
-            name, file = (str(data.get(key, "")).lower() for key in ("character", "sheet"))
-            theirs = not who or named(name) or who == file[:-5]
-            if theirs and (not words or all(map(_searched(data).__contains__, words))) and (entry := _entry(data)):
-                yield entry
+    def renames_since(self, offset: int) -> list[LogEntry]:
+        """The renames from that byte offset on, oldest first."""
+        renames: list[LogEntry] = []
+        for start, content in self._runs_of_lines(self.size()):
+            renames += _renames_in(content[max(0, offset - start) :])
+            if start <= offset:
+                break
+        return renames[::-1]
 
-    def holding(self, *texts: str) -> Iterator[LogEntry]:
-        """Newest first, at least every entry whose values hold all of `texts`."""
-        return filter(None, map(_entry, self._objects(texts, None)))
+    def _write(self, data: bytes) -> None:
+        # One unbuffered write in append mode, so that lines from several processes never mix.
+        with write_target(self.path).open("a+b", buffering=0) as file:
+            if file.seek(0, os.SEEK_END):
+                file.seek(-1, os.SEEK_END)
+                if file.read(1) != b"\n":
+                    data = b"\n" + data  # Leave a torn line to itself.
+            while data:  # A short write means a full disk, which the next write then reports.
+                data = data[file.write(data) :]
 
-    def _objects(self, texts: Iterable[str], until: int | None) -> Iterator[dict[str, Any]]:
-        """Those that could hold `texts`, newest first. Looking at the raw bytes is far quicker than parsing them."""
-        finders = [_pattern(text).search for text in texts if text]
-        for block in self._blocks(until):
-            lowered = block.lower()
-            if all(find(lowered) for find in finders):
-                lines = list(zip(lowered.split(b"\n"), block.split(b"\n"), strict=True))
-                for find in finders:
-                    lines = [pair for pair in lines if find(pair[0])]
-                yield from filter(None, (_object(line) for _, line in reversed(lines)))
+    def _blocks(self, until: int | None) -> Iterator[_Block]:
+        """Last first. A rename changes what older lines mean, so each line around one is a block of its own."""
+        moved: Mapping[str, str] = {}
+        if until is None:
+            until = self.size()
+        elif until < self.size():
+            moved = _moved_by(reversed(self.renames_since(until)), moved)
+        for start, content in self._runs_of_lines(until):
+            if _RENAME_MARK not in content:
+                yield _Block(start, content, moved)
+                continue
+            start += len(content)
+            for line in reversed(content.splitlines(keepends=True)):
+                start -= len(line)
+                yield _Block(start, line, moved)
+                moved = _moved_by(_renames_in(line), moved)
 
-    def _blocks(self, until: int | None) -> Iterator[bytes]:
-        """Runs of whole lines, last first. The file is not held open in between."""
-        end, carried = self.size() if until is None else until, [b""]
+    def _runs_of_lines(self, end: int) -> Iterator[tuple[int, bytes]]:
+        """Whole lines with their offset, last first. The file is not held open in between."""
+        carried: list[bytes] = []  # The end of a line that starts further up, in pieces, last first.
         while end > 0:
             start = max(0, end - _BLOCK)
             try:
-                with self.path.open("rb") as file:
-                    file.seek(start)
-                    chunk = file.read(end - start)
+                chunk = self._read(start, end - start)
             except FileNotFoundError:
                 return
-            head, found, tail = (b"", b"\n", chunk) if start == 0 else chunk.partition(b"\n")
-            if found:
-                yield b"".join([tail, *reversed(carried)])
-                carried = []
-            carried.append(head)
             end = start
+            first_line = chunk.find(b"\n") + 1 if start else 0
+            if start and not first_line:
+                carried.append(chunk)
+                continue
+            yield start + first_line, b"".join([chunk[first_line:], *reversed(carried)])
+            carried = [chunk[:first_line]]
+
+    def _read(self, start: int, length: int) -> bytes:
+        with self.path.open("rb") as file:
+            file.seek(start)
+            return file.read(length)
 
 
-def _pattern(text: str) -> re.Pattern[bytes]:
-    """Finds `text` in JSON whose ASCII letters are in lower case: in any case, escaped or not, but not in a key."""
+def _entries(blocks: Iterable[_Block], query: LogQuery) -> Iterator[LogEntry]:
+    """What `query` wants of each block, from its last line up."""
+    moved: Mapping[str, str] = {}
+    patterns = query.patterns(moved)
+    for block in blocks:
+        if block.moved is not moved:
+            moved = block.moved
+            patterns = query.patterns(moved)
+        for line in reversed(_lines_holding(patterns, block.content)):
+            entry = _entry(line)
+            if entry and moved:
+                entry = entry.with_files(moved)
+            if entry and not entry.renamed_from and query.matches(entry):
+                yield entry
 
-    def spellings(letter: str) -> bytes:
-        cases = {letter, letter.lower(), letter.upper()}
-        spelled = {json.dumps(case, ensure_ascii=escaped)[1:-1] for case in cases for escaped in (False, True)}
-        return b"|".join({re.escape(each.encode(errors="replace").lower()) for each in spelled})
 
-    return re.compile(b"".join(b"(?:%s)" % spellings(letter) for letter in text) + rb'(?![a-z_]*":)')
+def _lines_holding(patterns: list[re.Pattern[bytes]], content: bytes) -> list[bytes]:
+    """Looking at the raw bytes is far quicker than parsing them."""
+    if not patterns:
+        return content.split(b"\n")
+    lowered = content.lower()
+    if not all(pattern.search(lowered) for pattern in patterns):
+        return []
+    pairs = list(zip(lowered.split(b"\n"), content.split(b"\n"), strict=True))
+    for pattern in patterns:
+        pairs = [pair for pair in pairs if pattern.search(pair[0])]
+    return [line for _, line in pairs]
 
 
-def _searched(data: Mapping[str, Any]) -> str:
-    texts = [str(data.get("time", ""))[:10], *map(data.get, _SEARCHED)]
-    texts += notices if isinstance(notices := data.get("notices"), list | tuple) else ()
-    return "\n".join([text for text in texts if isinstance(text, str)]).lower()
+def _moved_by(renames: Iterable[LogEntry], moved: Mapping[str, str]) -> Mapping[str, str]:
+    """`moved` with some earlier renames, which come newest first."""
+    for rename in renames:
+        present_name = moved.get(rename.sheet, rename.sheet)
+        moved = {**moved, rename.renamed_from: present_name}
+    return moved
 
 
-def _object(line: bytes) -> dict[str, Any] | None:
+def _renames_in(content: bytes) -> list[LogEntry]:
+    """Newest first."""
+    entries = [_entry(line) for line in reversed(content.split(b"\n")) if _RENAME_MARK in line]
+    return [entry for entry in entries if entry and entry.renamed_from and entry.sheet]
+
+
+def _entry(line: bytes) -> LogEntry | None:
     """None for a line that is torn, or holds something else."""
     try:
         data = _DECODER.decode(line.decode("utf-8", "replace").removeprefix("\ufeff"))
     except (ValueError, RecursionError):
         return None
-    return data if isinstance(data, dict) else None
-
-
-def _entry(data: Mapping[str, Any]) -> LogEntry | None:
-    """A key of the wrong shape is dropped."""
-    known: dict[str, Any] = {}
-    report = {}
-    for key, value in data.items():
-        shape = _SHAPES.get(key, str)
-        if key not in LogEntry._field_defaults:
-            if type(value) is int:
-                report[key] = value
-        elif isinstance(shape, list):
-            if isinstance(value, list) and all(isinstance(each, shape[0]) for each in value):
-                known[key] = value
-        elif isinstance(value, shape):
-            known[key] = value
-    return LogEntry(**known, report=report) if known else None
+    return entry_from_json(data) if isinstance(data, dict) else None

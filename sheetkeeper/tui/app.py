@@ -1,7 +1,5 @@
-"""The Textual app: it lays out the desk, takes events one at a time, and watches the files."""
+"""The Textual app: it takes events one at a time, and watches the files."""
 
-import gc
-from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
 from unicodedata import category
@@ -9,16 +7,19 @@ from unicodedata import category
 from textual import events
 from textual.app import App, ComposeResult
 
+from sheetkeeper import garbage
 from sheetkeeper.errors import EXPECTED
 from sheetkeeper.play.session import Session
-from sheetkeeper.tui.actions import ACTIONS, KEY_BAR, MOVES
-from sheetkeeper.tui.bars import Hint, KeyBar
-from sheetkeeper.tui.desk import Desk
-from sheetkeeper.tui.flows import characters, editing
-from sheetkeeper.tui.look import THEMES, styles, text
-from sheetkeeper.tui.painter import Painter
-from sheetkeeper.tui.panel import Panel
-from sheetkeeper.tui.prompter import Prompter
+from sheetkeeper.store.character_ref import CharacterRef
+from sheetkeeper.tui.app_state import AppState
+from sheetkeeper.tui.commands import editing, starting
+from sheetkeeper.tui.commands.all_commands import COMMANDS, OPENS_A_ROW, key_bar
+from sheetkeeper.tui.dialog_keys import DialogKeys
+from sheetkeeper.tui.dialogs.dialog import Run
+from sheetkeeper.tui.drawing.theme import THEMES, styles
+from sheetkeeper.tui.layout import Layout
+from sheetkeeper.tui.widgets.bars import KeyBar
+from sheetkeeper.tui.widgets.panel import Panel
 
 POLL_SECONDS = 0.25
 
@@ -29,50 +30,48 @@ class Sheetkeeper(App[None], inherit_bindings=False):
     ENABLE_COMMAND_PALETTE = False
     ALLOW_SELECT = False
 
-    def __init__(self, session: Session, file: str | None = None) -> None:
+    def __init__(self, session: Session, first: CharacterRef | None = None) -> None:
         super().__init__()
-        self.desk = Desk(self, session, ACTIONS)
-        self.desk.after_work = self._redraw_dialog
-        self._painter = Painter(self.desk)
-        self._prompter = Prompter(self.desk)
-        self._first_file = file
+        self.state = AppState(self, session, COMMANDS, self._redraw_after_work)
+        self._layout = Layout(self.state)
+        self._dialog_keys = DialogKeys(self.state)
+        self._first = first
+        self._has_warmed_up = False
         for theme in THEMES.values():
             self.register_theme(theme)
-        self.theme = self.desk.memory.choice("theme", list(THEMES))
+        self.theme = self.state.preferences.choice("theme", list(THEMES))
         self.console.push_theme(styles(THEMES[self.theme]))
 
     def compose(self) -> ComposeResult:
-        desk, painter = self.desk, self._painter
-        yield painter.title
-        yield painter.top
-        yield from (desk.log, painter.status, painter.keys)
+        return self._layout.widgets()
 
     async def on_mount(self) -> None:
-        await self._do(partial(characters.start, self.desk, self._first_file))
+        await self._do(partial(starting.start, self.state, self._first))
         self.set_interval(POLL_SECONDS, partial(self.call_later, self.poll))  # In turn with the keys.
 
     async def poll(self) -> None:
-        desk = self.desk
-        if not gc.isenabled():  # Start-up is over; see `cli.main`.
-            gc.freeze()
-            gc.enable()
-            await self._prompter.box()
-        if desk.view.watch.changed():
-            desk.message = text()
-            for reread in [dialog.reread for dialog in desk.dialogs if dialog.reread]:
-                desk.attempt(reread)
-            await self._settle()
-            self._prompter.relist()
-        self._painter.log.update()
+        """Notice what other programs have changed, and keep safe what is on the screen."""
+        state = self.state
+        await self._warm_up()
+        state.sheet_screen.back_up()
+        if state.watcher.files_came_or_went():
+            state.session.follow_renames()
+        if state.watcher.changed():
+            state.status.clear()
+            for dialog in state.dialogs:
+                if dialog.on_folder_change:
+                    state.status.attempt(dialog.on_folder_change)
+            await self._reload_and_draw()
+            self._dialog_keys.relist()
+        state.log.reload(is_typing=state.dialogs.top is not None)
         with suppress(*EXPECTED):
-            desk.keep_drafts()
-            desk.view.back_up()
+            state.dialogs.keep_drafts()
 
     async def on_event(self, event: events.Event) -> None:
-        """Each key is dealt with in full before the next is looked at.
+        """Deal with each key in full before the next is looked at.
 
         Textual would hand a burst of keys to whatever had the focus when it began, so a quick `x7⏎` would lose its 7
-        to the table before the prompt for it had opened.
+        to the encounter before the prompt for it had opened.
         """
         if isinstance(event, events.Key) and not event.is_forwarded:
             for key in self._keys_in(event):
@@ -83,75 +82,98 @@ class Sheetkeeper(App[None], inherit_bindings=False):
             await super().on_event(event)
 
     async def on_resize(self) -> None:
-        if self._painter.keys.is_attached:
-            await self._settle()
+        if self._layout.key_bar.is_attached:
+            self._layout.draw_panels()
+            await self._draw()
 
     async def on_panel_clicked(self, clicked: Panel.Clicked) -> None:
-        desk = self.desk
-        if clicked.panel in (desk.main, desk.side, desk.log):
-            if not desk.dialogs:
-                desk.active = clicked.panel
-                action = desk.keymap.actions["visit" if desk.view.at_table else "edit"]
-                await self._do(partial(action.run, desk) if clicked.again else lambda: None)
-        elif clicked.again and desk.dialog:
-            await self._do(self._prompter.submit)
+        state = self.state
+        if clicked.panel not in state.panels.all:
+            if clicked.on_row:
+                await self._do(self._dialog_keys.pick_clicked)
+        elif not state.dialogs.top:
+            state.panels.active = clicked.panel
+            state.status.clear()
+            if clicked.again:
+                await self._do(partial(OPENS_A_ROW[state.screen.name], state))
+            else:
+                await self._draw()
 
     async def on_key_bar_clicked(self, clicked: KeyBar.Clicked) -> None:
         await self._do(clicked.hint.run)
 
+    async def _warm_up(self) -> None:
+        """Do once, after the first frame, what was put off to keep the launch quick."""
+        if not self._has_warmed_up:
+            self._has_warmed_up = True
+            garbage.resume_collecting()
+            await self._dialog_keys.box()
+
     def _keys_in(self, event: events.Key) -> list[str]:
-        """A character stands for itself, be it a joiner or a no-break space, which Textual calls unprintable."""
-        character = event.character if event.character and category(event.character[0]) != "Cc" else None
-        if event.key.startswith("alt+") and not self.desk.keymap.action(self.desk.place, event.key):
-            # This is also how a terminal sends escape and a quick key after it.
-            in_prose = self.desk.dialog and self.desk.dialog.prose
-            return ["escape", character] if character and not in_prose else [event.key]
-        return [character if character and not event.key.startswith("alt+") else event.key]
+        """The keys that an event stands for."""
+        # A character stands for itself, be it a joiner or a no-break space, which Textual calls unprintable.
+        character = event.character
+        if not character or category(character[0]) == "Cc":
+            return [event.key]
+        if not event.key.startswith("alt+"):
+            return [character]
+        # This is also how a terminal sends escape and a quick key after it.
+        dialog = self.state.dialogs.top
+        is_bound = self.state.keymap.command(self.state.screen.name, event.key)
+        if is_bound or (dialog and dialog.is_roomy):
+            return [event.key]
+        return ["escape", character]
 
     async def _press(self, key: str) -> None:
-        desk = self.desk
-        if desk.dialog:
-            if work := self._prompter.meaning(key):
-                await self._do(work)
-            else:
-                await self._prompter.edit(key)
-                await self._settle(files=False)
-        elif action := desk.keymap.action(desk.place, "space" if key == " " else key):
-            await self._do(partial(action.run, desk), files=action not in MOVES)
+        state = self.state
+        dialog = state.dialogs.top
+        if not dialog:
+            command = state.keymap.command(state.screen.name, "space" if key == " " else key)
+            if command:
+                await self._do(partial(command.run, state), reload=not command.moves_only)
+        elif work := self._dialog_keys.meaning(dialog, key):
+            await self._do(work)
+        else:
+            await self._dialog_keys.edit(dialog, key)
+            await self._draw()
 
     async def _paste(self, pasted: str) -> None:
-        if self.desk.dialog:
-            await self._prompter.paste(pasted)
-            await self._settle(files=False)
+        if dialog := self.state.dialogs.top:
+            await self._dialog_keys.paste(dialog, pasted)
+            await self._draw()
         else:
-            await self._do(partial(editing.paste, self.desk, pasted))
+            await self._do(partial(editing.paste, self.state, pasted))
 
-    async def _do(self, work: Callable[[], object], *, files: bool = True) -> None:
-        desk, theme = self.desk, self.theme
-        desk.message = text()
-        if error := desk.attempt(work):
-            desk.fail(error)
+    async def _do(self, work: Run, *, reload: bool = True) -> None:
+        """Run a command, say what went wrong if anything did, and show the result."""
+        state = self.state
+        theme = self.theme
+        state.status.clear()
+        if error := state.status.attempt(work):
+            state.fail(error)
         if self.theme != theme:
             self.console.pop_theme()
             self.console.push_theme(styles(THEMES[self.theme]))
-        await self._settle(files=files)
+        if reload:
+            await self._reload_and_draw()
+        else:
+            await self._draw()
 
-    async def _settle(self, *, files: bool = True) -> None:
-        """Bring the screen in line with the desk and, if they may have changed, with the files."""
-        if files:
-            self._painter.panels()
-        self._painter.log.update()
-        self._painter.bars()
-        self._painter.make_room(await self._prompter.show(self._painter.log_height + 1))
-        self._painter.keys.show(self._prompter.hints() if self.desk.dialog else self._hints())
+    async def _reload_and_draw(self) -> None:
+        self.state.reload()
+        self._layout.draw_panels()
+        await self._draw()
 
-    async def _redraw_dialog(self) -> None:
-        self._prompter.relist()
-        await self._settle(files=False)
+    async def _draw(self) -> None:
+        """Bring the bars, the dialog and the log in line with the state."""
+        state = self.state
+        dialog = state.dialogs.top
+        self._layout.draw_bars()
+        covered = await self._dialog_keys.show(self._layout.log_height + 1)
+        self._layout.make_room(covered)
+        self._layout.key_bar.show(self._dialog_keys.hints(dialog) if dialog else key_bar(state))
+        state.log.reload(is_typing=dialog is not None)
 
-    def _hints(self) -> list[Hint]:
-        desk, hints = self.desk, []
-        for name, label in KEY_BAR[desk.place].items():
-            key, run = desk.keymap.key(name), partial(desk.keymap.actions[name].run, desk)
-            hints.append(Hint(key.replace("enter", "↵"), desk.action_label(0) if name == "first" else label, run))
-        return [hint for hint in hints if hint.label or hint.key == desk.keymap.key("more")]
+    async def _redraw_after_work(self) -> None:
+        self._dialog_keys.relist()
+        await self._draw()

@@ -10,7 +10,7 @@ WORDS = "river road ferry lantern harbour debt signal crane mill reed toll bell 
 
 
 def build(folder, *, sheets=0, rolls=0, prose=2_000, items=0, combatants=10):
-    """The party, with more `sheets`, a log, a writer's sheet with `prose` characters, a hoarder, and a fight."""
+    """The party, with more `sheets`, a log, a writer's sheet with `prose` characters, a hoarder and an encounter."""
     chance = random.Random(1)
     shutil.copytree(PARTY, folder)
     patterns = [(PARTY / name).read_text() for name in ("vesper.toml", "wren.toml")]

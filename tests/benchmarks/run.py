@@ -84,6 +84,10 @@ def idle_percent(folder, keys):
         return (terminal.cpu_ms() - before) / 100
 
 
+def missed(measured, most):
+    return " MISSED" if measured > most else ""
+
+
 def targets(scratch):
     small = campaigns.build(scratch / "small", rolls=20)
     large = campaigns.build(scratch / "large", sheets=500, rolls=100_000)
@@ -111,11 +115,11 @@ def targets(scratch):
     print("| Work | Ours (ms) | Beside | Its (ms) | Ratio | At most |\n|---|--:|---|--:|--:|--:|")
     for work, ours, other, most in rows:
         ratio = m[ours] / m[other]
-        verdict = f"{ratio:.2f}x{' MISSED' * (ratio > most)}"
+        verdict = f"{ratio:.2f}x{missed(ratio, most)}"
         print(f"| {work} | {m[ours]:.1f} | {other} | {m[other]:.1f} | {verdict} | {most}x |")
     for work, keys in (("Idle, with 500 sheets", ""), ("Idle, with their list open", "c")):
         used = idle_percent(large, keys)
-        print(f"| {work} | | one core | | {used:.1f}%{' MISSED' * (used > 1)} | 1% |")
+        print(f"| {work} | | one core | | {used:.1f}%{missed(used, 1)} | 1% |")
 
 
 def app_features(folder, size):
@@ -157,7 +161,7 @@ def app_features(folder, size):
             yield timed("search it and open the hoarder", "pack rat\r", "Pack Rat ·")
             yield timed("step a stat on the hoarder", "+", "7/11")
             terminal.key_ms("u", "Undid")
-            yield timed("open the table", "t", "Round 1")
+            yield timed("open the encounter", "t", "Round 1")
             yield timed("apply a hit", "x7\r", "✓ Bandit 1")
             terminal.key_ms("u", "Undid")
             terminal.key_ms("t", "Pack Rat ·")

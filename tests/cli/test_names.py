@@ -57,19 +57,6 @@ def test_no_control_character_reaches_the_terminal(run, as_typed):
     assert "[b]Wire[/b] | [Fire] :fire: [@click=app.quit]x[/] [url=x" in shown
 
 
-@pytest.mark.parametrize("typed", ["wren", "WREN", "wren.toml", "Wren Ashdown", "wren a", "w"])
-def test_a_sheet_goes_by_stem_name_or_start(run, party, typed):
-    assert run("show", typed, "--json").json["name"] == "Wren Ashdown"
-
-
-def test_an_exact_stem_wins_and_an_ambiguous_name_gives_the_candidates(run, party):
-    (party / "other.TOML").write_text('system = "mgs"\nname = "\\u0057ren Ashdown"')
-    assert run("show", "wren", "--json").json["system"] == "basic"
-    ran = run("show", "wren ashdown")
-    assert (ran.status, "other.TOML" in ran.err, "wren.toml" in ran.err) == (1, True, True)
-    assert "did you mean wren" in run("show", "wern").err
-
-
 def test_other_toml_is_ignored_and_a_broken_file_is_listed(run, folder):
     (folder / "pyproject.toml").write_text("[project]\nsystem = 1")
     (folder / "broken.toml").write_text("system = mgs")

@@ -40,7 +40,8 @@ def chances_of(die):
 
 @pytest.mark.parametrize("notation", ICEPOOL)
 def test_odds_equal_those_of_icepool(notation):
-    result, expected = odds(notation), ICEPOOL[notation]()
+    result = odds(notation)
+    expected = ICEPOOL[notation]()
     assert result.items() == chances_of(expected)
     assert (result.mean, result.lowest, result.highest) == (
         expected.mean(),

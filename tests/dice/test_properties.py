@@ -77,7 +77,8 @@ class Script(Source):
 
 def walk(notation, most_draws):
     """The chance of each total, from every run of up to `most_draws` faces through the roller."""
-    chances, pending = Counter(), [((), Fraction(1))]
+    chances = Counter()
+    pending = [((), Fraction(1))]
     while pending:
         faces, chance = pending.pop()
         try:
@@ -85,7 +86,9 @@ def walk(notation, most_draws):
         except NeedsFace as stop:
             [sides] = stop.args
             if len(faces) < most_draws:
-                pending += [((*faces, face), chance * ways / len(sides)) for face, ways in Counter(sides).items()]
+                for face, ways in Counter(sides).items():
+                    next_chance = chance * ways / len(sides)
+                    pending.append(((*faces, face), next_chance))
     return chances
 
 
@@ -126,8 +129,12 @@ def test_exploding_odds_lie_within_the_bounds_of_brute_force(explode, rest):
 @seeded(1000)
 @given(TEXTS | NEAR_MISSES)
 def test_any_text_gives_a_result_or_a_one_line_dice_error(text):
-    uses = (lambda: str(roll(text, values=VALUES, seed="s")), lambda: odds(text, values=VALUES, seconds=0.002).mean)
-    for use in (*uses, lambda: names(text)):
+    uses = (
+        lambda: str(roll(text, values=VALUES, seed="s")),
+        lambda: odds(text, values=VALUES, seconds=0.002).mean,
+        lambda: names(text),
+    )
+    for use in uses:
         try:
             assert use() is not None
         except DiceError as error:

@@ -66,7 +66,7 @@ def test_filling_in_a_name_keeps_the_meaning_of_every_recorded_roll():
 
 @pytest.mark.parametrize("notation", REFUSED)
 @pytest.mark.parametrize("use", [roll, odds, names])
-def test_refusals_point_at_the_place(use, notation):
+def test_refusals_point_at_the_fault(use, notation):
     with pytest.raises(DiceError) as caught:
         use(notation)
     assert 0 <= caught.value.position <= len(notation)

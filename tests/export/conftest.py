@@ -6,8 +6,8 @@ import pytest
 from markdown_it import MarkdownIt
 
 from sheetkeeper.engine.sheet.character import Character
-from sheetkeeper.store.campaign import Campaign
-from sheetkeeper.store.encounter import Ref
+from sheetkeeper.store.campaign import CampaignFolder
+from sheetkeeper.store.character_ref import CharacterRef
 
 FIXTURES = Path(__file__).parent.parent / "fixtures"
 
@@ -49,11 +49,11 @@ def read_back():
 @pytest.fixture(scope="session")
 def load():
     """A character from a fixture such as `campaign/wren`, with some of its keys replaced."""
-    campaigns = {name: Campaign(FIXTURES / name) for name in ("campaign", "sheets")}
+    campaigns = {name: CampaignFolder(FIXTURES / name) for name in ("campaign", "sheets")}
 
     def load(fixture, /, **changes):
         folder, stem = fixture.split("/")
-        found = campaigns[folder].sheet(Ref(f"{stem}.toml")).character
+        found = campaigns[folder].sheet(CharacterRef(f"{stem}.toml")).character
         return Character(found.system, {**found.data, **changes}, found.rules, stem)
 
     return load
@@ -82,4 +82,4 @@ def pilot(tmp_path):
         ship = { hull = 12, story = "Won at cards", paint = "green" }
         scars = [{ cause = "Airlock", cure = "Time", aches = true }]
     """)
-    return Campaign(tmp_path).sheet(Ref("ash.toml")).sound().character
+    return CampaignFolder(tmp_path).sheet(CharacterRef("ash.toml")).sound().character

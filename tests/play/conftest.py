@@ -2,12 +2,12 @@ import pytest
 
 from sheetkeeper.play.lookup import find
 from sheetkeeper.play.session import Session
-from sheetkeeper.store.campaign import Campaign
+from sheetkeeper.store.campaign import CampaignFolder
 
 
 @pytest.fixture
 def session(party):
-    return Session(Campaign(party))
+    return Session(CampaignFolder(party))
 
 
 @pytest.fixture

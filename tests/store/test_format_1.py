@@ -5,9 +5,10 @@ from pathlib import Path
 
 import pytest
 
-from sheetkeeper.play import fight
+from sheetkeeper.play import encounter
+from sheetkeeper.play.combatants import combatants
 from sheetkeeper.play.session import Session
-from sheetkeeper.store.campaign import Campaign
+from sheetkeeper.store.campaign import CampaignFolder
 
 
 @pytest.fixture(autouse=True)
@@ -70,12 +71,10 @@ def test_the_log(run):
 
 
 def test_the_encounter(folder):
-    session = Session(Campaign(folder))
-    fight.join(session, "eel.toml", 1)
+    session = Session(CampaignFolder(folder))
+    encounter.join(session, "eel.toml", 1)
     assert session.campaign.encounter().round == 2
-    assert [
-        (s.name, s.number("health"), s.combatant.acted, s.combatant.note) for s in fight.seats(session.campaign)
-    ] == [
+    assert [(s.name, s.number("health"), s.record.acted, s.record.note) for s in combatants(session.campaign)] == [
         ("Marit Oss", 7, True, ""),
         ("Eel 1", 2, False, ""),
         ("Eel 2", 6, False, "under the jetty"),

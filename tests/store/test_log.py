@@ -3,7 +3,10 @@ import random
 
 import pytest
 
-from sheetkeeper.store.log import Log, LogEntry
+from sheetkeeper.store.character_ref import CharacterRef
+from sheetkeeper.store.log import Log
+from sheetkeeper.store.log_entry import LogEntry
+from sheetkeeper.store.log_query import LogQuery
 
 NAMES = ["Wren Ashdown", "Bandit 1", "Bandit 10", "Zoë ÅSTRÖM", "李雷", 'Jo "Wire" K/7']
 NOTES = ["", "Pier Nine", "ÉTÉ 🎲", "back\\slash", 'say "note": no', "one\u2028two\x85"]
@@ -28,7 +31,7 @@ def test_search_finds_what_reading_every_entry_would(folder, entries, text):
     def holds(entry):
         return all(word in f"{entry.character} {entry.note} {entry.notation}".lower() for word in text.lower().split())
 
-    assert list(Log(folder).newest_first(text=text)) == list(filter(holds, reversed(entries)))
+    assert list(Log(folder).newest_first(LogQuery(text=text))) == list(filter(holds, reversed(entries)))
 
 
 @pytest.mark.parametrize(
@@ -36,7 +39,9 @@ def test_search_finds_what_reading_every_entry_would(folder, entries, text):
     [("wren", NAMES[:1]), ("ASH", NAMES[:1]), ("bandit", NAMES[1:3]), ("bandit 1", NAMES[1:2]), ("ren", [])],
 )
 def test_who_is_the_start_of_any_word_of_a_name(folder, entries, who, names):
-    assert list(Log(folder).newest_first(who=who)) == [entry for entry in entries[::-1] if entry.character in names]
+    assert list(Log(folder).newest_first(LogQuery(who=who))) == [
+        entry for entry in entries[::-1] if entry.character in names
+    ]
 
 
 def test_every_reader_sees_one_line_an_entry(folder):
@@ -69,3 +74,62 @@ def test_keys_of_the_wrong_shape_crash_nothing(run, party, wrong):
         (party / "rolls.jsonl").write_text(json.dumps(entry))
         assert run("log", "--search", "d").status == 0
         assert run("reroll", "wren", "--no-log").status in (0, 1)
+
+
+# ---- Renames ----
+
+BLOCK = 64 * 1024
+FILES = ["a.toml", "b.toml", "zoë.toml", "李.toml", "e.toml"]
+
+
+def rename_entry(old, new):
+    return LogEntry(kind="rename", sheet=new, renamed_from=old)
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_each_entry_is_found_under_the_name_that_its_file_has_now(folder, seed):
+    luck = random.Random(seed)
+    files = FILES[:3]  # Of three characters, who pass five file names round.
+    owners = []
+    written = []
+    for number in range(1500):
+        who = luck.randrange(len(files))
+        if luck.random() < 0.01:
+            new = luck.choice([file for file in FILES if file not in files])
+            written.append(rename_entry(files[who], new))
+            files[who] = new
+        owners.append(who)
+        written.append(LogEntry(id=str(number), sheet=files[who], note="-" * luck.randrange(400)))
+    log = Log(folder)
+    log.append(written)
+    assert log.size() > 4 * BLOCK
+
+    assert [entry.sheet for entry in log.newest_first()] == [files[who] for who in reversed(owners)]
+    for who, file in enumerate(files):
+        expected = [str(number) for number, owner in enumerate(owners) if owner == who]
+        for query in (LogQuery(refs=[CharacterRef(file)]), LogQuery(who=file.removesuffix(".toml"))):
+            assert [entry.id for entry in log.newest_first(query)] == expected[::-1]
+
+
+def test_a_rename_is_seen_at_whichever_of_its_bytes_a_block_ends(folder):
+    log = Log(folder)
+    log.append([LogEntry(id="old", sheet="a.toml")])
+    rename_start = log.size()
+    rename = rename_entry("a.toml", "b.toml")
+    log.append([rename])
+    head = log.path.read_bytes()
+    bare = b'{"id": "new", "sheet": "a.toml", "note": "%s"}\n'
+    for overlap in range(-2, len(head) - rename_start + 3):
+        padding = BLOCK - overlap - len(bare % b"")
+        log.path.write_bytes(head + bare % (b"-" * padding))
+        assert [entry.id for entry in log.newest_first(LogQuery(refs=[CharacterRef("b.toml")]))] == ["old"]
+        assert [entry.id for entry in log.newest_first(LogQuery(refs=[CharacterRef("a.toml")]))] == ["new"]
+        assert (log.renames_since(rename_start), log.renames_since(len(head))) == ([rename], [])
+
+
+def test_an_earlier_part_of_the_log_has_the_present_names_too(folder):
+    log = Log(folder)
+    log.append([LogEntry(id="1", sheet="a.toml")])
+    until = log.size()
+    log.append([rename_entry("a.toml", "b.toml"), rename_entry("b.toml", "c.toml")])
+    assert [entry.sheet for entry in log.newest_first(until=until)] == ["c.toml"]

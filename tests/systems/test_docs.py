@@ -11,11 +11,10 @@ from pathlib import Path
 import pytest
 import tomli
 
+from sheetkeeper.engine.fields.kinds import KINDS
 from sheetkeeper.engine.formulas import operations
-from sheetkeeper.engine.loader import table_reader as spec
-from sheetkeeper.engine.loader.fields import ON_A_SHEET
-from sheetkeeper.engine.loader.options import OPTIONS
 from sheetkeeper.engine.loader.system import define
+from sheetkeeper.engine.loader.table_reader import TableReader
 
 ROOT = Path(__file__).parents[2]
 DOCS = ROOT / "docs"
@@ -62,18 +61,18 @@ def test_a_page_does_what_it_shows(page, folder, run, monkeypatch):
 
 
 def test_the_reference_names_every_key_kind_and_function(monkeypatch):
-    asked, raw = set(), spec.TableReader.raw
+    asked, raw = set(), TableReader.raw
 
-    def noting(self, key, default=None):
+    def noting(self, key):
         asked.update([] if key in self.data else [key])
-        return raw(self, key, default)
+        return raw(self, key)
 
-    monkeypatch.setattr(spec.TableReader, "raw", noting)
+    monkeypatch.setattr(TableReader, "raw", noting)
     for path in [*(ROOT / "sheetkeeper/systems").glob("*.toml"), *(DOCS / "examples/systems").glob("*.toml")]:
         system = define(path.stem, tomli.loads(path.read_text("utf-8")))
-        rules = [*system.checks.values(), *system.actions.values()]
+        rules = [system.plain_check, *system.named_checks.values(), *system.actions.values()]
         asked -= {option for rule in rules for option in rule.options}
     reference = (DOCS / "systems.md").read_text("utf-8")
-    words = {*asked, *ON_A_SHEET, *OPTIONS, "character", *operations.FUNCTIONS, *operations.OVER_LISTS}
+    words = {*asked, *(kind.kind for kind in KINDS), *operations.FUNCTIONS, *operations.OVER_LISTS}
     assert len(words) > 50
     assert [word for word in words if not re.search(rf"`\[?{word}[`(\] ]", reference)] == []

@@ -1,34 +1,18 @@
 """Games that are not built in, against their dice counted out."""
 
 import re
-from collections import Counter
 from fractions import Fraction
-from itertools import product
 
 import pytest
 
-from sheetkeeper import dice
-from sheetkeeper.engine.rules.checks import entry_subject, subjects
 from sheetkeeper.errors import Refusal
-from tests.engine.games import ROOT, chances, character, check, do, game, values
+from tests.engine.games import ROOT, character, check, counted, do, game, possible, values
 
 D6, D20, FUDGE = range(1, 7), range(1, 21), (-1, 0, 1)
-STATS = "[fields.stats]\nkind = 'stats'\nstats = { might = '', wits = '' }\n"
-PASS_ON = "outcomes = [{{ name = 'yes', when = '{}' }}, {{ name = 'no' }}]\n".format
 
 
 def recipe(name):
     return game(re.search(rf"# systems/{name}.toml\n(.*?)```", (ROOT / "docs/systems.md").read_text("utf-8"), re.S)[1])
-
-
-def counted(sides, judge):
-    found = Counter(judge(*faces) for faces in product(*sides))
-    return {name: Fraction(count, found.total()) for name, count in found.items()}
-
-
-def possible(prepared):
-    assert prepared.exact
-    return {name: chance for name, chance in chances(prepared).items() if chance}
 
 
 @pytest.mark.parametrize(("stress", "added"), [(0, 2), (6, 2), (7, 1)])
@@ -93,121 +77,6 @@ def test_fudge_dice_against_a_difficulty_or_an_opponent():
     assert check(who, "clash", foe).chance == counted([FUDGE] * 8, lambda *f: sum(f[:4]) + 3 > sum(f[4:]) + 1)[True]
     with pytest.raises(Refusal, match="with whom"):
         check(who, "clash")
-
-
-@pytest.mark.parametrize(
-    ("roll", "when", "sides", "judge"),
-    [
-        ("2d6", "alike(faces) == 2 and total > 6", [D6] * 2, lambda a, b: a == b > 3),
-        ("4d6kh1", "tally(6, faces) >= 2", [D6] * 4, lambda *faces: faces.count(6) >= 2),
-        ("1d6 + 2 + 0 * 1d20", "total > nth(2, faces)", [D6, D20], lambda a, b: a + 2 > b),
-        ("1d6ro", "1 in faces and total > 3", [D6] * 2, lambda a, b: a == 1 and b > 3),
-    ],
-)
-def test_outcomes_that_look_at_the_dice(roll, when, sides, judge):
-    prepared = check(character(game(f"[check]\nroll = '{roll}'\n{PASS_ON(when)}")), "check")
-    assert possible(prepared)["yes"] == counted(sides, judge)[True]
-    for seed in map(str, range(30)):
-        rolled = dice.roll(roll, seed=seed)
-        assert prepared.outcome(rolled.total, rolled.faces).success == judge(*[*rolled.faces, 0][: len(sides)])
-
-
-@pytest.mark.parametrize(
-    ("roll", "when", "chance"),
-    [("6d6", "6 in faces", 1 - (5 / 6) ** 6), ("1d6!", "6 in faces", 1 / 6), ("1d9000", "total > 3000", 2 / 3)],
-)
-def test_too_many_rolls_give_an_estimate(roll, when, chance):
-    prepared = check(character(game(f"[check]\nroll = '{roll}'\n{PASS_ON(when)}")), "check")
-    assert prepared.percent().startswith("~")
-    assert float(prepared.chance) == pytest.approx(chance, abs=0.04)
-
-
-def test_an_entry_rolls_unless_it_says_nothing_about_a_roll():
-    system = game(f"""{STATS}
-        [fields.skills]
-        kind = 'list'
-        fields.level = {{ kind = 'number' }}
-        [fields.gear]
-        kind = 'list'
-        fields.level = {{ kind = 'number' }}
-        fields.stat = {{ kind = 'stat' }}
-        [check]
-        options.stat = {{ kind = 'stat' }}
-        options.level = {{ kind = 'number', default = 0 }}
-        roll = '1d6 + @stat + @level'
-        {PASS_ON("total > 5")}""")
-    who = character(system, stats={"wits": 2}, skills=[{"name": "Swim"}], gear=[{}, {"stat": "wits"}, {"level": 1}])
-    assert check(who, "swim wits").notation == "1d6+2"
-    assert [bool(entry_subject(who, "gear", index)) for index in range(3)] == [False, True, True]
-    with pytest.raises(Refusal, match="Stat is needed"):
-        check(who, "swim")
-
-
-def test_two_groups_of_stats_fill_two_options():
-    system = game(f"""{STATS}
-        [fields.arts]
-        kind = 'stats'
-        stats.brawl = ''
-        [check]
-        options.stat = {{ kind = 'stat', from = 'stats' }}
-        options.art = {{ kind = 'stat', from = 'arts', default = '' }}
-        roll = '(@stat + @art)d10>=8'
-        {PASS_ON("total")}""")
-    who = character(system, stats={"might": 2}, arts={"brawl": 3})
-    assert check(who, "might brawl").notation == check(who, "brawl might").notation == "5d10>=8"
-    assert check(who, "might").notation == "2d10>=8"
-
-
-def test_an_option_that_only_an_outcome_uses_is_asked_for_before_rolling():
-    who = character(game(f"[check]\noptions.goal = {{ kind = 'number' }}\nroll = '1d6'\n{PASS_ON('total >= goal')}"))
-    assert check(who, "check 5").chance == Fraction(1, 3)
-    with pytest.raises(Refusal, match="Goal is needed"):
-        check(who, "check")
-
-
-def test_a_game_needs_no_stats_and_no_check():
-    system = game("""
-        fields.tired = { kind = 'flag' }
-        fields.purse = { kind = 'group', fields.gold = { kind = 'number', min = 0 } }
-        actions.carouse = { set.tired = 'true', change.purse.gold = '-5' }""")
-    who = character(system, purse={"gold": 3})
-    assert (subjects(who), who.summary) == ([], "")
-    assert do(who, "carouse").effects == ["Tired no → yes", "Gold 3 → 0"]
-    with pytest.raises(Refusal, match="has no checks"):
-        check(who, "luck")
-
-
-def test_a_failing_formula_marks_its_value_and_leaves_the_rest():
-    system = game(f"""{STATS}
-        [let]
-        ratio = 'might / wits'
-        [derived]
-        direct = 'might / wits'
-        indirect = 'ratio + 1'
-        sound = 'might + 1'
-        [states]
-        dim = 'might % wits == 0'
-        strong = 'might > 1'
-        [check]
-        options.stat = {{ kind = 'stat' }}
-        let.unused = '1 / wits'
-        roll = '1d6 + @stat'
-        notices = [{{ when = 'dim', say = 'Think' }}]
-        {PASS_ON("total > 5")}""")
-    who = character(system, stats={"might": 2})
-    assert values(who) == {"direct": None, "indirect": None, "sound": 3}
-    assert who.derived["indirect"].error == "division by zero in ratio"
-    assert who.states == ["strong"]
-    assert who.faults == {"dim": "division by zero in dim", "ratio": "division by zero in ratio"}
-    assert check(who, "might").chance == Fraction(1, 2)
-    assert check(who, "might").notices == ["Perhaps: Think (division by zero in dim)"]
-
-
-def test_too_much_work_over_a_list_marks_only_what_goes_through_it():
-    system = game(f"fields.kit.kind = 'list'\n[derived]\nplain = '1'\nheavy = 'sum_of(kit, {'1+' * 400}1)'")
-    assert values(character(system, kit=[{}] * 10)) == {"plain": 1, "heavy": 4010}
-    assert values(character(system, kit=[{}] * 2000)) == {"plain": 1, "heavy": None}
-    assert values(character("basic", items=[{"worn": True, "armour": "soft"}] * 2000))["defense"] == 2
 
 
 def test_a_printed_system_works_under_a_new_name(party, run):

@@ -1,11 +1,12 @@
-"""What a GM's own game meets at the table: die sizes, skills, long names and easy mistakes."""
+"""What a GM's own game meets in play: die sizes, skills, long names and easy mistakes."""
 
 import pytest
 
 from sheetkeeper.play import editing
 from sheetkeeper.play.session import Session
-from sheetkeeper.store.campaign import Campaign
-from sheetkeeper.store.encounter import Ref
+from sheetkeeper.play.wording import told
+from sheetkeeper.store.campaign import CampaignFolder
+from sheetkeeper.store.character_ref import CharacterRef
 
 GAME = """
 columns = ["class", "might"]
@@ -56,14 +57,14 @@ def test_names_of_several_words(game, run, words):
 
 
 def test_die_sizes_step_and_are_typed_by_name(game, folder):
-    session = Session(Campaign(folder))
+    session = Session(CampaignFolder(folder))
 
     def mara():
-        return session.campaign.sheet(Ref("mara.toml"))
+        return session.campaign.sheet(CharacterRef("mara.toml"))
 
-    assert editing.step(session, mara(), ("traits", "wits"), 1) == "Wits d4 → d6"
-    assert editing.step(session, mara(), ("traits", "might"), 1) == ""
-    assert editing.type_in(session, mara(), ("traits", "might"), "d4") == "Might d8 → d4"
+    assert told(editing.step(session, mara(), ("traits", "wits"), 1)) == "Wits d4 → d6"
+    assert editing.step(session, mara(), ("traits", "might"), 1) is None
+    assert told(editing.set_typed(session, mara(), ("traits", "might"), "d4")) == "Might d8 → d4"
 
 
 def test_a_raise_that_did_not_happen_is_told(game, run):
@@ -72,7 +73,7 @@ def test_a_raise_that_did_not_happen_is_told(game, run):
 
 
 @pytest.mark.parametrize(
-    ("added", "told"),
+    ("added", "advice"),
     [
         ('[derived.hp]\nvalue = 3\npool = "full"\n[states]\nout = "hp == 0"', "what is left of it is current.hp"),
         ("[derived.hp]\nvalue = 3\npool = true", "use full or empty"),
@@ -81,6 +82,6 @@ def test_a_raise_that_did_not_happen_is_told(game, run):
         ('[check.named.x]\noutcomes = [{ name = "a", when = "successes > 1" }, { name = "b" }]', "called total"),
     ],
 )
-def test_easy_mistakes_get_the_way_to_mend_them(game, run, added, told):
+def test_easy_mistakes_get_the_way_to_mend_them(game, run, added, advice):
     game.write_text(GAME + added)
-    assert told in run("validate", game).err
+    assert advice in run("validate", game).err

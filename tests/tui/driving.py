@@ -10,13 +10,14 @@ from rich.cells import cell_len
 from textual import events
 
 from sheetkeeper import dice
-from sheetkeeper.play.rolls import Chance
+from sheetkeeper.play.rolls import ClockAndDice
 from sheetkeeper.play.session import Session
-from sheetkeeper.store.campaign import Campaign
+from sheetkeeper.store.campaign import CampaignFolder
+from sheetkeeper.store.character_ref import CharacterRef
 from sheetkeeper.tui.app import Sheetkeeper
 
 
-class Loaded(Chance):
+class Loaded(ClockAndDice):
     """A stopped clock, and dice that show the given faces or else follow a seed."""
 
     def __init__(self, faces=None):
@@ -33,7 +34,7 @@ class Loaded(Chance):
 
 
 def make_app(folder, file=None, faces=None):
-    return Sheetkeeper(Session(Campaign(folder), Loaded(faces)), file)
+    return Sheetkeeper(Session(CampaignFolder(folder), Loaded(faces)), CharacterRef(file) if file else None)
 
 
 class Driver:

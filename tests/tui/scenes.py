@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 ENTER, ESCAPE = "<enter>", "<escape>"
-SEAT_TEN = [
+ADD_TEN = [
     "t",
     "n",
     "wren",
@@ -34,8 +34,8 @@ SCENES = {
     "basic-sheet": Scene("wren.toml", _SOME_CHECKS),
     "basic-item": Scene("wren.toml", ["j" * 8, ENTER, "j" * 9, ENTER]),
     "basic-check": Scene("wren.toml", ["j" * 8, "r", "-1 bandit"]),
-    "basic-table": Scene("wren.toml", [*SEAT_TEN, *_A_ROUND]),
-    "basic-damage": Scene("wren.toml", [*SEAT_TEN, "jmjjmm", "x9"]),
+    "basic-encounter": Scene("wren.toml", [*ADD_TEN, *_A_ROUND]),
+    "basic-damage": Scene("wren.toml", [*ADD_TEN, "jmjjmm", "x9"]),
     "basic-help": Scene("wren.toml", ["?", "<end>"]),
     "basic-light": Scene("isolde.toml", ["T", *_SOME_CHECKS]),
     "basic-problems": Scene("bad-typos.toml", []),
@@ -43,7 +43,7 @@ SCENES = {
     "mgs-check": Scene("vesper.toml", ["r", "<up>"]),
     "mgs-bio": Scene("vesper.toml", ["<end>", "kk"]),
     "mgs-prose": Scene("vesper.toml", ["<end>", "kk", ENTER]),
-    "mgs-table": Scene("vesper.toml", ["t", "n", "ves", ENTER, "lark", ENTER, "wren", ENTER, ESCAPE]),
+    "mgs-encounter": Scene("vesper.toml", ["t", "n", "ves", ENTER, "lark", ENTER, "wren", ENTER, ESCAPE]),
     "mgs-help": Scene("vesper.toml", ["?"]),
     "dice": Scene("vesper.toml", ["d", "4d6kh3"]),
     "characters": Scene("vesper.toml", ["c"]),

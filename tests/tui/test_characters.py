@@ -2,7 +2,7 @@
 
 import pytest
 
-from sheetkeeper.tui.actions import ACTIONS
+from sheetkeeper.tui.commands.all_commands import COMMANDS
 from tests.tui.scenes import ENTER, ESCAPE
 
 
@@ -65,7 +65,9 @@ async def test_the_palette_reaches_every_action_and_character(party, launch):
         shown = app.screen
         await app.press(ESCAPE, "t", "<ctrl+p>")
         shown += app.screen
-        unlisted = [action.id for action in ACTIONS if action.label not in shown and not action.id.startswith("cursor")]
+        unlisted = [
+            action.id for action in COMMANDS if action.label not in shown and not action.id.startswith("cursor")
+        ]
         assert unlisted == ["first", "second", "palette"]
         assert "Revive" in shown
         await app.press("isolde", ENTER)

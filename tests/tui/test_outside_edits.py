@@ -6,7 +6,7 @@ import sys
 
 import pytest
 
-from sheetkeeper.play import outside
+from sheetkeeper.tui import external_editor
 from tests.tui.scenes import ENTER, ESCAPE
 
 
@@ -173,7 +173,7 @@ async def test_a_missing_editor_is_a_message(party, launch, monkeypatch):
 def test_the_editor_is_given_the_line_and_a_path_that_is_no_option(tmp_path, monkeypatch):
     monkeypatch.setenv("EDITOR", f"'{sys.executable}' -q")
     path = tmp_path / "-{x} $(y).toml"
-    assert outside.editor_command(path, 12) == [sys.executable, "-q", "+12", str(path)]
+    assert external_editor.editor_command(path, 12) == [sys.executable, "-q", "+12", str(path)]
 
 
 async def test_text_survives_a_kill_and_a_look_at_its_draft(party, launch, run):

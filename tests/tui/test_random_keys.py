@@ -5,12 +5,12 @@ import shutil
 
 import pytest
 
-from sheetkeeper.tui.actions import ACTIONS
+from sheetkeeper.tui.commands.all_commands import COMMANDS
 from tests.conftest import FIXTURES
 
 # Quitting would end the test, and an export could be told to write outside the folder.
 LEFT_OUT = {"q", "ctrl+q", "ctrl+c", "e"}
-BOUND = [key for action in ACTIONS for key in action.keys.split() if key not in LEFT_OUT]
+BOUND = [key for action in COMMANDS for key in action.keys.split() if key not in LEFT_OUT]
 KEYS = [" " if key == "space" else key if len(key) == 1 else f"<{key}>" for key in BOUND]
 KEYS += ["<enter>"] * 22 + ["<escape>"] * 14 + ["<down>"] * 12 + ["<backspace>", "<ctrl+s>", "<ctrl+d>", "<ctrl+x>"]
 KEYS += ["1", "3", "7", "0", "-1", "[/]", "李", "b2", "2d6", "6,1", "#", "@body", "=", "bandit 2", "9" * 120]

@@ -80,13 +80,13 @@ class Formula:
         self.compared: set[ComparedText] = set()
         self.calls: set[str] = set()
         # Its cost: once under NO_LIST, and for each entry under the name of a list.
-        self.steps: Counter[str] = Counter()
+        self.cost: Counter[str] = Counter()
         self.value = self._compile(parse(source), depth=0)
 
     @property
     def lists(self) -> set[str]:
         """The lists whose entries it goes through."""
-        return self.steps.keys() - {NO_LIST}
+        return self.cost.keys() - {NO_LIST}
 
     def number(self, scope: Scope) -> Number:
         return as_number(self.value(scope))
@@ -98,7 +98,7 @@ class Formula:
         """The evaluator of a node that stands `depth` levels down. What it uses and costs is noted on the way."""
         if depth > MAX_DEPTH:
             raise FormulaError(f"a formula can nest {MAX_DEPTH} levels at most")
-        self.steps[self._within] += _cost_of(node)
+        self.cost[self._within] += _cost_of(node)
         deeper = depth + 1
 
         match node:
@@ -148,7 +148,7 @@ class Formula:
             if symbol not in ARITHMETIC:
                 raise FormulaError("a formula has no powers or bit operators; use + - * / // %, and, or")
             operators.append(ARITHMETIC[symbol])
-        self.steps[self._within] += len(operators) - 1  # The node itself has paid for one.
+        self.cost[self._within] += len(operators) - 1  # The node itself has paid for one.
         return evaluators.arithmetic(operators, self._compile_each(terms, depth))
 
     def _comparison(self, node: ast.Compare, depth: int) -> Evaluator:

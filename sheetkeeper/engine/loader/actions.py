@@ -3,74 +3,81 @@
 from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
-from sheetkeeper.engine.edits import KeyPath
-from sheetkeeper.engine.fields import Field
-from sheetkeeper.engine.loader.fields import Offered
+from sheetkeeper.engine.fields.base import ACTION_OPTION, ValueField
+from sheetkeeper.engine.fields.choice import StatName
+from sheetkeeper.engine.fields.number import Amount
+from sheetkeeper.engine.fields.references import EntryOption
+from sheetkeeper.engine.loader.fields import value_fields
 from sheetkeeper.engine.loader.known_names import Names
-from sheetkeeper.engine.loader.options import AMOUNTS, OPTIONS, define_let, define_options, define_remarks, with_options
+from sheetkeeper.engine.loader.options import define_let, define_options, define_remarks, with_options
 from sheetkeeper.engine.loader.table_reader import TableReader
-from sheetkeeper.engine.system import ActionRule, Change
+from sheetkeeper.engine.system import ActionRule, Change, FixedField, PickedEntryField, PickedStat
 from sheetkeeper.words import label_of, suggestion
 
 
-class _Place(NamedTuple):
-    """Something that an action can change, as `Change` describes it."""
+class Changeable(NamedTuple):
+    """Something that an action can change."""
 
-    path: KeyPath
+    what: FixedField | PickedStat | PickedEntryField
     is_number: bool
-    option: str = ""
 
 
-def define_actions(
-    spec: TableReader, names: Names, offered: Offered, paths: Mapping[str, KeyPath]
-) -> dict[str, ActionRule]:
-    """`paths` are the pools and fields that any action can change."""
-    places = {
-        name: _Place(path, name not in names.fields or names.fields[name].kind == "number")
-        for name, path in paths.items()
-    }
-    return {key: _action(spec.table(key), key, names, offered, places) for key in spec.names()}
+def define_actions(table: TableReader, names: Names, changeable: Mapping[str, Changeable]) -> dict[str, ActionRule]:
+    """The game's actions. `changeable` are the pools and fields that any of them can change."""
+    return {key: _action(table.table(key), key, names, changeable) for key in table.names()}
 
 
-def _action(spec: TableReader, name: str, names: Names, offered: Offered, places: Mapping[str, _Place]) -> ActionRule:
-    options = define_options(spec, OPTIONS, offered, taken=())
-    places = {**places, **_picked_places(options, names, places)}
+def _action(table: TableReader, name: str, names: Names, changeable: Mapping[str, Changeable]) -> ActionRule:
+    options = define_options(table, ACTION_OPTION)
+    changeable = {**changeable, **_picked(options, names, changeable)}
     names = with_options(names, options)
-    let = define_let(spec, names, {})
+    let = define_let(table, names, {})
     names = names.plus(*let)
     changes = [
-        change for verb in ("set", "change") for change in _changes(spec.table(verb), verb == "change", names, places)
+        *_changes(table.table("set"), names, changeable, adds=False),
+        *_changes(table.table("change"), names, changeable, adds=True),
     ]
-    say = spec.template("say", names) if spec.raw("say") else None
-    amounts = [key for key, option in options.items() if option.kind in AMOUNTS]
-    report = tuple(spec.references("report", [*amounts, *let]) or amounts)
-    label, refuse = spec.text("label", label_of(name)), define_remarks(spec, "refuse", names)
-    return ActionRule(name, label, spec.text("help"), options, let, refuse, tuple(changes), say, report)
+    say = table.template("say", names) if table.raw("say") else None
+    amounts = [key for key, option in options.items() if isinstance(option, Amount)]
+    report = table.references("report", [*amounts, *let]) or amounts
+    return ActionRule(
+        name=name,
+        label=table.text("label", label_of(name)),
+        refuse=define_remarks(table, "refuse", names),
+        help=table.text("help"),
+        options=options,
+        let=let,
+        changes=tuple(changes),
+        say=say,
+        report=tuple(report),
+    )
 
 
-def _picked_places(options: Mapping[str, Field], names: Names, places: Mapping[str, _Place]) -> dict[str, _Place]:
+def _picked(options: Mapping[str, ValueField], names: Names, fixed: Mapping[str, Changeable]) -> dict[str, Changeable]:
     """The stat that an option picks, and the fields of the entry that one picks."""
     picked = {}
     for key, option in options.items():
-        if option.kind == "stat" and key not in places and places.keys() >= option.choices.keys():
-            picked[key] = _Place((), True, key)
-        for name, field in names.lists.get(option.source, {}).items():
-            if not field.by:
-                picked[f"{key}.{name}"] = _Place((option.source, name), field.kind == "number", key)
+        if isinstance(option, StatName) and key not in fixed and all(stat in fixed for stat in option.choices):
+            picked[key] = Changeable(PickedStat(key), is_number=True)
+        elif isinstance(option, EntryOption):
+            for name, field in value_fields(names.lists.get(option.source, {})).items():
+                if field.is_single:
+                    picked[f"{key}.{name}"] = Changeable(PickedEntryField(key, option.source, name), field.is_number)
     return picked
 
 
 def _changes(
-    spec: TableReader, adds: bool, names: Names, places: Mapping[str, _Place], above: str = ""
+    table: TableReader, names: Names, changeable: Mapping[str, Changeable], *, adds: bool, above: str = ""
 ) -> Iterator[Change]:
-    fitting = {name: place for name, place in places.items() if place.is_number or not adds}
-    for key, value in spec.data.items():
+    fitting = {name: each.what for name, each in changeable.items() if each.is_number or not adds}
+    for key, value in table.data.items():
         if isinstance(value, dict) and not above:  # TOML reads `change.purse.gold` as a table in a table.
-            yield from _changes(spec.table(key), adds, names, places, f"{key}.")
+            yield from _changes(table.table(key), names, changeable, adds=adds, above=f"{key}.")
             continue
-        name, amount = (above + key).removeprefix("current."), spec.needed_formula(key, names)
-        if place := fitting.get(name):
-            yield Change(place.path, amount, adds, place.option)
+        name = (above + key).removeprefix("current.")
+        amount = table.needed_formula(key, names)
+        if name in fitting:
+            yield Change(fitting[name], amount, adds)
         else:
-            hint = "; it is not a number, so use set" if name in places else suggestion(name, fitting)
-            spec.problem(key, f"{name} is not a pool or a field that an action can change{hint}", name)
+            hint = "; it is not a number, so use set" if name in changeable else suggestion(name, fitting)
+            table.problem(key, f"{name} is not a pool or a field that an action can change{hint}", name)

@@ -2,10 +2,10 @@
 
 import re
 from collections.abc import Iterator
-from typing import Any, NoReturn
+from typing import NoReturn
 
 from sheetkeeper.engine.edits import KeyPath
-from sheetkeeper.engine.sheet.reading import Problem
+from sheetkeeper.engine.problem import Problem
 
 MAX_MISTAKES = 100
 
@@ -17,7 +17,7 @@ class BadSystem(Exception):
 
 
 class Mistakes:
-    """A definition that cannot be read may have been meant to define some names. Their uses are not mistakes too."""
+    """Collects mistakes. A definition that cannot be read may have meant to define names, whose uses are excused."""
 
     def __init__(self) -> None:
         self._found: dict[Problem, str] = {}  # Each with the unknown name that it is about, if any.
@@ -28,9 +28,10 @@ class Mistakes:
         if len(self._found) > MAX_MISTAKES:
             self.give_up(path, "the rest of the file is not checked until these are mended")
 
-    def doubt(self, *unread: Any) -> None:
+    def doubt(self, *unread: object) -> None:
         """Excuse the use of any name that stands in these keys and values."""
-        self._in_doubt.update(word for each in unread for word in _words(each))
+        for each in unread:
+            self._in_doubt.update(_words(each))
 
     def give_up(self, path: KeyPath, message: str) -> NoReturn:
         raise BadSystem([*self._real(), Problem(path, message)])
@@ -40,14 +41,14 @@ class Mistakes:
             raise BadSystem(self._real() or list(self._found))
 
     def _real(self) -> list[Problem]:
-        return [
-            problem
-            for problem, name in self._found.items()
-            if not self._in_doubt & {name.partition(".")[0], name.rpartition(".")[2]}
-        ]
+        return [problem for problem, name in self._found.items() if not self._is_excused(name)]
+
+    def _is_excused(self, name: str) -> bool:
+        words = name.split(".")
+        return words[0] in self._in_doubt or words[-1] in self._in_doubt
 
 
-def _words(value: Any) -> Iterator[str]:
+def _words(value: object) -> Iterator[str]:
     """The words of a key, of a table's keys at any depth, or of a list of names."""
     waiting = [value]
     while waiting:
@@ -57,4 +58,5 @@ def _words(value: Any) -> Iterator[str]:
             case list(members):
                 waiting += members
             case dict(table):
-                waiting += [*table, *(inner for inner in table.values() if not isinstance(inner, str))]
+                waiting += table.keys()
+                waiting += [inner for inner in table.values() if not isinstance(inner, str)]

@@ -1,158 +1,176 @@
-"""From the data of a system file to a `System`, or to every mistake in it."""
+"""A whole system file: its parts in the right order, and the names that they share."""
 
 import re
-from collections.abc import Iterable, Mapping
-from dataclasses import replace
-from typing import Any
+from collections.abc import Iterable, Iterator, Mapping
+from typing import NamedTuple
 
 from sheetkeeper.engine.edits import ABSENT, KeyPath, value_at
-from sheetkeeper.engine.fields import FULL, STATS, Field
+from sheetkeeper.engine.fields.base import HOUSE_RULE, ON_SHEET, Field, ValueField
+from sheetkeeper.engine.fields.definition import Offered
+from sheetkeeper.engine.fields.stats import Ranking, Stats
+from sheetkeeper.engine.fields.tables import EntryList, Group, Table
 from sheetkeeper.engine.formulas.syntax import MAX_LENGTH
-from sheetkeeper.engine.loader.actions import define_actions
-from sheetkeeper.engine.loader.checks import define_checks
-from sheetkeeper.engine.loader.derived import define_derived, define_lookups, needs_of, needs_of_parts
-from sheetkeeper.engine.loader.fields import NAME, ON_A_SHEET, PLAIN, Offered, define_fields
+from sheetkeeper.engine.loader.actions import Changeable, define_actions
+from sheetkeeper.engine.loader.checks import CheckLoader
+from sheetkeeper.engine.loader.derived import define_derived, define_lookups, needs_of
+from sheetkeeper.engine.loader.fields import define_fields
 from sheetkeeper.engine.loader.known_names import Names
-from sheetkeeper.engine.loader.mistakes import BadSystem
+from sheetkeeper.engine.loader.sheet_fields import whole_sheet
 from sheetkeeper.engine.loader.table_reader import MAX_MEMBERS, TableReader
-from sheetkeeper.engine.system import DerivedRule, System
+from sheetkeeper.engine.system import FixedField, System
 from sheetkeeper.words import label_of
 
-__all__ = ["FORMAT", "BadSystem", "define"]
-
-FORMAT = Field("format", "number", "format", default=1, min=1)
-_FIRST = [Field("system", "text", "System", default=""), FORMAT, NAME, Field("player", "text", "Player", default="")]
-_NOTES = Field("notes", "prose", "Notes", default="")
-_RESERVED = {"system", "format", "name", "player", "notes", "bio", "reasons", "current", "override", "rules"}
-_RESERVED |= {"check", "total"}
+_ON_EVERY_SHEET = ("system", "format", "name", "player", "notes", "bio", "reasons", "current", "override")
+_RESERVED = (*_ON_EVERY_SHEET, "rules", "check", "total")
+_USUAL_COLUMNS = 5
 
 
-def define(name: str, data: Mapping[str, Any]) -> System:
-    spec = TableReader(data)
-    spec.get("format", int)
-    spec.file.lookups = define_lookups(spec.table("lookups"))
+class _SingleValue(NamedTuple):
+    """A value of a sheet that is in no list."""
 
-    offered = _offered(data)
-    fields = define_fields(spec.table("fields"), ON_A_SHEET, offered)
-    rules = define_fields(spec.table("rules"), ("number", "flag", "choice"), offered)
-    tables = {key: spec.table(key) for key in ("derived", "let", "states")}
-    places = _places(spec, fields, tables.values())
-    pools = [key for key in tables["derived"].data if value_at(data, ("derived", key, "pool")) is not ABSENT]
-    house = Names().with_fields({f"rules.{key}": field for key, field in rules.items()})
-    names = _with_sheet(house.plus(*places, *(f"current.{key}" for key in pools)), fields)
+    name: str  # As formulas call it.
+    path: KeyPath
+    field: ValueField
+    table: Table | None
 
-    derived = {key: define_derived(tables["derived"], key, names) for key in tables["derived"].names()}
-    let, states = ({key: t.needed_formula(key, names) for key in t.names()} for t in (tables["let"], tables["states"]))
-    _require_current(tables["states"], pools)
-    needs = {key: needs_of_parts(rule, names) for key, rule in derived.items()}
-    needs |= {key: needs_of(formula, names) for key, formula in (let | states).items()}
 
-    sheet = _sheet(spec, fields, derived)
-    changeable = {key: path for key, (path, _) in _values(fields, ("stats", "group")).items()}
-    actions = define_actions(spec.table("actions"), names, offered, changeable | {k: ("current", k) for k in pools})
-    brief = [key for key, (_, field) in _values(fields, (*STATS, "group")).items() if field.kind != "prose"]
-    stats = [stat for members in offered.stats.values() for stat in members]
+def define(name: str, data: Mapping[str, object]) -> System:
+    """The game in a system file's data. Raises `BadSystem` with every mistake."""
+    file = TableReader(data)
+    file.get("format", int)
+    file.file.lookups = define_lookups(file.table("lookups"))
+    file.file.offered = _offered(data)
+
+    fields = define_fields(file.table("fields"), ON_SHEET)
+    rules = define_fields(file.table("rules"), HOUSE_RULE)
+    derived_table = file.table("derived")
+    let_table = file.table("let")
+    states_table = file.table("states")
+    defined_at = _defined_at(file, fields, [derived_table, let_table, states_table])
+    pools = [key for key in derived_table.data if value_at(data, ("derived", key, "pool")) is not ABSENT]
+    house_rules = Names().with_fields({f"rules.{key}": field for key, field in rules.items()})
+    names = house_rules.plus(*defined_at, *(f"current.{key}" for key in pools))
+    names = _with_sheet(names, fields)
+
+    derived = {key: define_derived(derived_table, key, names) for key in derived_table.names()}
+    let = let_table.formulas(names)
+    states = states_table.formulas(names)
+    _require_current(states_table, pools)
+    needs = {key: needs_of(rule, names) for key, rule in derived.items()}
+    needs |= {key: names.needed_by(formula) for key, formula in (let | states).items()}
+
+    sheet = whole_sheet(fields, derived, file.table("bio"))
+    singles = list(_single_values(fields))
+    stats = {each.name: each.path for each in singles if isinstance(each.table, Stats)}
+    actions = define_actions(file.table("actions"), names, _changeable(singles, pools))
+    check_table = file.table("check")
+    checks = CheckLoader(names, actions)
+    plain_check = checks.plain(check_table)
     system = System(
         name=name,
-        title=spec.text("title", label_of(name)),
-        credit=spec.text("credit"),
-        help=spec.template("help", house),
-        tagline=spec.template("tagline", names),
+        title=file.text("title", label_of(name)),
+        credit=file.text("credit"),
+        help=file.template("help", house_rules),
+        tagline=file.template("tagline", names),
         sheet=sheet,
-        rules=Field("rules", "group", "house rules", fields=rules, closed=True),
+        stats=stats,
+        rules=Group("rules", "house rules", members=rules.values(), closed=True),
         derived=derived,
         let=let,
         states=states,
-        order=tuple(spec.in_order(needs, places)),
+        order=tuple(file.in_order(needs, defined_at)),
         names=names.values,
-        checks=define_checks(spec.table("check"), names, offered, actions),
+        plain_check=plain_check,
+        named_checks=checks.named(check_table.table("named"), plain_check) if plain_check else {},
         actions=actions,
-        out=tuple(spec.references("out", states)),
-        columns=tuple(spec.references("columns", [*derived, *brief]) or [*derived, *stats][: max(5, len(derived))]),
-        entry_steps=spec.file.entry_steps,
+        out=tuple(file.references("out", states)),
+        columns=tuple(_columns(file, list(derived), singles, list(stats))),
+        entry_costs=file.file.entry_costs,
     )
-    spec.finish(names)
+    file.finish(names)
     return system
 
 
-def _require_current(states: TableReader, pools: Iterable[str]) -> None:
-    """A pool's bare name is its maximum, so a state that waits for that to run out would never show."""
-    for key, formula in states.data.items():
-        for pool in pools:
-            if re.search(rf"(?<![\w.]){re.escape(pool)}\s*(==\s*0|<=\s*0|<\s*1)(?![\d.])", str(formula)[:MAX_LENGTH]):
-                states.problem(key, f"{pool} is the maximum; what is left of it is current.{pool}")
+def _offered(data: Mapping[str, object]) -> Offered:
+    """The stats, checks and lists, looked up ahead because a field may refer to one that is defined below it."""
 
-
-def _offered(data: Mapping[str, Any]) -> Offered:
-    """Looked up ahead, because fields refer to stats and checks that the file defines later."""
-
-    def keys(*path: str) -> list[str]:
+    def keys_at(*path: str) -> list[str]:
         table = value_at(data, path)
         return list(table)[:MAX_MEMBERS] if isinstance(table, dict) else []
 
-    stats = {key: members for key in keys("fields") if (members := keys("fields", key, "stats"))}
-    lists = [key for key in keys("fields") if value_at(data, ("fields", key, "kind")) == "list"]
-    return Offered(stats, keys("check", "named"), lists)
+    stats = {}
+    lists = []
+    for key in keys_at("fields"):
+        if members := keys_at("fields", key, "stats"):
+            stats[key] = members
+        if value_at(data, ("fields", key, "kind")) == EntryList.kind:
+            lists.append(key)
+    return Offered(stats, keys_at("check", "named"), lists)
 
 
-def _places(spec: TableReader, fields: Mapping[str, Field], tables: Iterable[TableReader]) -> dict[str, KeyPath]:
+def _defined_at(file: TableReader, fields: Mapping[str, Field], tables: Iterable[TableReader]) -> dict[str, KeyPath]:
     """Where each bare name is defined. They share one namespace, so each may be used once."""
-    defined: list[KeyPath] = [("fields", key) for key in fields]
-    defined += [
-        ("fields", key, "stats", s) for key, field in fields.items() if field.kind in STATS for s in field.fields
-    ]
-    defined += [(*table.path, key) for table in tables for key in table.data]
-    places: dict[str, KeyPath] = {}
-    for path in defined:
+    paths: list[KeyPath] = [("fields", key) for key in fields]
+    for key, field in fields.items():
+        if isinstance(field, Stats):
+            paths += [("fields", key, "stats", stat) for stat in field.stats]
+    for table in tables:
+        paths += [(*table.path, key) for key in table.data]
+
+    defined_at: dict[str, KeyPath] = {}
+    for path in paths:
         name = str(path[-1])
-        if name in _RESERVED or name in places:
-            holder = "is built in" if name in _RESERVED else f"is taken by {'.'.join(map(str, places[name]))}"
-            spec.file.mistakes.add(path, f"the name {name} {holder}; choose another")
-        places[name] = path
-    return places
+        if name in _RESERVED:
+            file.file.mistakes.add(path, f"the name {name} is built in; choose another")
+        elif name in defined_at:
+            holder = ".".join(map(str, defined_at[name]))
+            file.file.mistakes.add(path, f"the name {name} is taken by {holder}; choose another")
+        defined_at[name] = path
+    return defined_at
 
 
 def _with_sheet(names: Names, fields: Mapping[str, Field]) -> Names:
-    inner = {f"{key}.{k}": each for key, field in fields.items() if field.is_table for k, each in field.fields.items()}
-    groups = {key for key, field in fields.items() if field.kind == "group"}
-    lists = {key: field.fields for key, field in fields.items() if field.kind == "list"}
-    names = names.plus("name", "player").with_fields({**fields, **inner})
+    names = names.plus("name", "player").with_fields(fields)
+    for key, field in fields.items():
+        if isinstance(field, Table):
+            names = names.with_fields({f"{key}.{name}": member for name, member in field.fields.items()})
+    groups = {key for key, field in fields.items() if isinstance(field, Group)}  # A group as a whole is no value.
+    lists = {key: field.fields for key, field in fields.items() if isinstance(field, EntryList)}
     return names._replace(values=names.values - groups, lists=lists)
 
 
-def _values(fields: Mapping[str, Field], tables: Iterable[str]) -> dict[str, tuple[KeyPath, Field]]:
-    """The single values at the top of a sheet and in tables of these kinds, by the names that formulas use."""
-    found: dict[str, tuple[KeyPath, Field]] = {}
+def _single_values(fields: Mapping[str, Field]) -> Iterator[_SingleValue]:
     for key, field in fields.items():
-        if field.kind in PLAIN:
-            found[key] = (key,), field
-        for name, inner in field.fields.items() if field.kind in tables else ():
-            found[name if field.kind in STATS else f"{key}.{name}"] = (key, name), inner
-    return {name: (path, field) for name, (path, field) in found.items() if not field.by}
+        if isinstance(field, ValueField) and field.is_single:
+            yield _SingleValue(key, (key,), field, None)
+        elif isinstance(field, Table):
+            for inner, member in field.value_fields.items():
+                name = inner if isinstance(field, Stats) else f"{key}.{inner}"
+                if member.is_single:
+                    yield _SingleValue(name, (key, inner), member, field)
 
 
-def _sheet(spec: TableReader, fields: Mapping[str, Field], derived: Mapping[str, DerivedRule]) -> Field:
-    """The game's own fields among those that every sheet has, in the order in which they are shown."""
+def _changeable(singles: Iterable[_SingleValue], pools: Iterable[str]) -> dict[str, Changeable]:
+    changeable = {
+        each.name: Changeable(FixedField(each.path), each.field.is_number)
+        for each in singles
+        if not isinstance(each.table, Ranking)
+    }
+    for pool in pools:
+        changeable[pool] = Changeable(FixedField(("current", pool)), is_number=True)
+    return changeable
 
-    def group(key: str, label: str, members: Iterable[Field], help: str = "", *, closed: bool = True) -> Field:
-        return Field(key, "group", label, help, fields={member.key: member for member in members}, closed=closed)
 
-    explained = [field for key, field in fields.items() if value_at(spec.data, ("fields", key, "reasons")) is True]
-    reasons = [Field(key, "text", s.label, default="") for field in explained for key, s in field.fields.items()]
-    bio = spec.table("bio")
-    usual = {key: Field(key, bio.word(key, ("text", "prose")), label_of(key)) for key in bio.data}
-    pools = [
-        replace(rule.field, kind="pool", min=0, max=None, default=FULL if rule.pool == FULL else 0)
-        for rule in derived.values()
-        if rule.pool
-    ]
-    members = [
-        *_FIRST,
-        *fields.values(),
-        *([group("reasons", "Reasons", reasons, "A line on each stat, if you like", closed=False)] if reasons else []),
-        Field("bio", "free", "Bio", "Any fields you like, in your own order", fields=usual),
-        _NOTES,
-        group("current", "Current", pools, f'A number, or "{FULL}" to follow the maximum'),
-        group("override", "Set by hand", [rule.field for rule in derived.values()], "Replaces a derived value"),
-    ]
-    return group("", "the sheet", members, closed=False)
+def _columns(file: TableReader, derived: list[str], singles: Iterable[_SingleValue], stats: list[str]) -> list[str]:
+    one_line = [each.name for each in singles if not each.field.is_prose]
+    usual = [*derived, *stats][: max(_USUAL_COLUMNS, len(derived))]
+    return file.references("columns", [*derived, *one_line]) or usual
+
+
+def _require_current(states: TableReader, pools: Iterable[str]) -> None:
+    """Refuse a state that waits for a pool's bare name to run out. That is its maximum, so it would never show."""
+    for pool in pools:
+        runs_out = rf"(?<![\w.]){re.escape(pool)}\s*(==\s*0|<=\s*0|<\s*1)(?![\d.])"
+        for key, formula in states.data.items():
+            if re.search(runs_out, str(formula)[:MAX_LENGTH]):
+                states.problem(key, f"{pool} is the maximum; what is left of it is current.{pool}")

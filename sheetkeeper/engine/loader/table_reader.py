@@ -1,20 +1,21 @@
-"""One table of a system file, read so that every mistake is noted with its place."""
+"""One table of a system file, read so that every mistake is noted with its line."""
 
 import unicodedata
 from collections import Counter
 from collections.abc import Collection, Iterator, Mapping
 from graphlib import CycleError, TopologicalSorter
-from typing import Any, TypeVar
+from typing import TypeVar
 
 from sheetkeeper import dice
 from sheetkeeper.engine.edits import KeyPath
+from sheetkeeper.engine.fields.definition import Offered
 from sheetkeeper.engine.formulas.formula import Formula, Template, UnknownFunction
 from sheetkeeper.engine.formulas.operations import Lookup
 from sheetkeeper.engine.formulas.syntax import GRAMMAR
 from sheetkeeper.engine.formulas.values import FormulaError
 from sheetkeeper.engine.loader.known_names import Names
 from sheetkeeper.engine.loader.mistakes import Mistakes
-from sheetkeeper.words import closest, listed, one_slip, quoted, suggestion
+from sheetkeeper.words import closest, is_one_slip_from, listed, quoted, suggestion
 
 T = TypeVar("T")
 
@@ -22,7 +23,7 @@ T = TypeVar("T")
 MAX_MEMBERS = 100
 MAX_NAMES = 500
 MAX_TABLES = 5000
-MAX_STEPS = 5000
+MAX_COST = 5000
 MAX_NAME_LENGTH = 40
 CHECK_WEIGHT = 25  # A check is prepared for every row on the screen.
 
@@ -33,8 +34,11 @@ _KINDS = {
     list: "a list in [brackets]",
     dict: "a table of key = value",
 }
-_EXAMPLES = {"stats": '{ might = "Strength", wits = "Cleverness" }'}
-_EXAMPLES |= dict.fromkeys(("reroll", "then"), '{ do = "ACTION", amount = 1 }')
+_EXAMPLES = {
+    "stats": '{ might = "Strength", wits = "Cleverness" }',
+    "reroll": '{ do = "ACTION", amount = 1 }',
+    "then": '{ do = "ACTION", amount = 1 }',
+}
 
 
 class SystemFile:
@@ -43,15 +47,18 @@ class SystemFile:
     def __init__(self) -> None:
         self.mistakes = Mistakes()
         self.lookups: dict[str, Lookup] = {}
+        self.offered = Offered({}, [], [])
         self.tables: list[TableReader] = []
         self.names: list[str] = []  # Every name that the author chose.
-        self.steps = 0
-        self.entry_steps: Counter[str] = Counter()  # The work for each entry of each list.
-        self.loose_dice: list[tuple[TableReader, str, str]] = []  # Dice that may use names that are defined later.
+        self.cost = 0
+        self.entry_costs: Counter[str] = Counter()  # The work for each entry of each list.
+        self.late_dice: list[tuple[TableReader, str, str]] = []  # Dice that may use names that are defined later.
 
 
 class TableReader:
-    def __init__(self, data: Mapping[str, Any], path: KeyPath = (), file: SystemFile | None = None) -> None:
+    """This is the `Definition` that field kinds are given, where most of its methods are explained."""
+
+    def __init__(self, data: Mapping[str, object], path: KeyPath = (), file: SystemFile | None = None) -> None:
         self.data = data
         self.path = path
         self.file = file or SystemFile()
@@ -62,15 +69,22 @@ class TableReader:
         if len(self.file.tables) > MAX_TABLES:
             self.file.mistakes.give_up(path, f"a system can hold {MAX_TABLES:,} tables at most")
 
+    @property
+    def offered(self) -> Offered:
+        return self.file.offered
+
+    def doubt(self, name: str) -> None:
+        self.file.mistakes.doubt(name)
+
     def problem(self, key: str, message: str, unknown: str = "") -> None:
-        """`unknown` is the name that was not found, if that is the trouble."""
         self.file.mistakes.add((*self.path, key), message, unknown)
 
     def unreadable(self, key: str, message: str) -> None:
         """A problem that leaves undefined whatever the key was meant to define."""
         self.problem(key, message)
-        value = self.data[key]
-        self.file.mistakes.doubt(key, *self.path[-1:], *([] if isinstance(value, str) else [value]))
+        self.file.mistakes.doubt(key, *self.path[-1:])
+        if not isinstance(self.data[key], str):
+            self.file.mistakes.doubt(self.data[key])
 
     def abandon(self) -> None:
         """Read no more of a table whose meaning is not known."""
@@ -80,15 +94,15 @@ class TableReader:
     def finish(self, names: Names) -> None:
         """Raise every problem of the file, with those of the keys that nothing asked for."""
         names = names.plus(*self.file.names)
-        for spec, key, notation in self.file.loose_dice:
-            spec.check_dice(key, notation, names)
-        for spec in self.file.tables:
-            spec._note_strays(self._asked)
+        for table, key, notation in self.file.late_dice:
+            table._check_dice(key, notation, names)
+        for table in self.file.tables:
+            table._note_strays(self._asked)
         self.file.mistakes.raise_any()
 
-    def raw(self, key: str, default: Any = None) -> Any:
+    def raw(self, key: str) -> object:
         self._asked.add(key)
-        return self.data.get(key, default)
+        return self.data.get(key)
 
     def get(self, key: str, kind: type[T], *, needed: bool = False) -> T | None:
         value = self.raw(key)
@@ -138,7 +152,8 @@ class TableReader:
     def table(self, key: str, *, needed: bool = False) -> "TableReader":
         data = self.get(key, dict, needed=needed)
         # What a stand-in lacks has been reported once already, so it goes to a file of its own.
-        file = None if data is None and key in self.data else self.file
+        is_stand_in = data is None and key in self.data
+        file = None if is_stand_in else self.file
         return TableReader(data or {}, (*self.path, key), file)
 
     def tables(self, key: str, *, needed: bool = False) -> list["TableReader"]:
@@ -146,13 +161,10 @@ class TableReader:
         return [TableReader(entry, (*self.path, key, index), self.file) for index, entry in enumerate(entries)]
 
     def names(self) -> Iterator[str]:
-        """This table's keys, as names that the system's author chose."""
         for key in self.data:
             self._asked.add(key)
-            plain = key.isidentifier() and key == unicodedata.normalize("NFKC", key).lower()
-            if not plain or key in GRAMMAR or len(key) > MAX_NAME_LENGTH:
-                hint = "formulas use that word" if key in GRAMMAR else "use a word of lower-case letters, digits and _"
-                self.unreadable(key, f"{quoted(key)} cannot be a name; {hint}")
+            if objection := _objection_to_name(key):
+                self.unreadable(key, f"{quoted(key)} cannot be a name; {objection}")
                 continue
             self.file.names.append(key)
             if len(self.file.names) > MAX_NAMES:
@@ -168,7 +180,7 @@ class TableReader:
         try:
             formula = Formula(str(source), self.file.lookups)
         except FormulaError as error:
-            self.problem(key, str(error), error.name if isinstance(error, UnknownFunction) else "")
+            self._bad_formula(key, error)
             formula = Formula("0")
         self._check_formula(key, formula, names)
         return formula
@@ -176,24 +188,34 @@ class TableReader:
     def needed_formula(self, key: str, names: Names) -> Formula:
         return self.formula(key, names, needed=True) or Formula("0")
 
+    def formulas(self, names: Names) -> dict[str, Formula]:
+        """A table of named formulas."""
+        return {key: self.needed_formula(key, names) for key in self.names()}
+
     def template(self, key: str, names: Names, default: str = "") -> Template:
         try:
             template = Template(self.text(key, default), self.file.lookups)
         except FormulaError as error:
-            self.problem(key, str(error), error.name if isinstance(error, UnknownFunction) else "")
+            self._bad_formula(key, error)
             template = Template("")
         for formula in template.formulas:
             self._check_formula(key, formula, names)
         return template
 
     def dice(self, key: str, names: Names, *, needed: bool = False) -> str:
-        notation = self.raw(key)
-        notation = str(notation) if type(notation) is int else self.get(key, str, needed=needed)
+        given = self.raw(key)
+        notation = str(given) if type(given) is int else self.get(key, str, needed=needed)
         if notation is not None:
-            self.check_dice(key, notation, names)
+            self._check_dice(key, notation, names)
         return notation or ""
 
-    def check_dice(self, key: str, notation: str, names: Names) -> None:
+    def fixed_dice(self, key: str) -> str:
+        return self.dice(key, Names())
+
+    def check_dice_later(self, key: str, notation: str) -> None:
+        self.file.late_dice.append((self, key, notation))
+
+    def _check_dice(self, key: str, notation: str, names: Names) -> None:
         self._spend(key, len(notation) // 10 + 1)
         try:
             for name in sorted(dice.names(notation) - names.values):
@@ -201,7 +223,7 @@ class TableReader:
         except dice.DiceError as error:
             self.problem(key, f"bad dice {quoted(notation)}: {error}")
 
-    def in_order(self, needs: Mapping[str, Collection[str]], place: Mapping[str, KeyPath]) -> list[str]:
+    def in_order(self, needs: Mapping[str, Collection[str]], defined_at: Mapping[str, KeyPath]) -> list[str]:
         """The names of `needs`, each after those that it needs."""
         graph = {name: sorted(set(used) & needs.keys()) for name, used in needs.items()}
         while True:
@@ -210,40 +232,47 @@ class TableReader:
             except CycleError as error:
                 loop = error.args[1][::-1]
                 message = f"these depend on each other in a loop: {' -> '.join(loop)}; give one of them another formula"
-                self.file.mistakes.add(place[loop[0]], message, loop[0])  # It may be meant for an unread field.
+                self.file.mistakes.add(defined_at[loop[0]], message, loop[0])  # It may mean an unread field.
                 graph |= {name: [] for name in loop}  # To find any other loop too.
 
     def _among(self, key: str, allowed: Collection[str], needed: bool, *, is_name: bool) -> str:
         word = self.get(key, str) if is_name else self.raw(key)
         if needed and key not in self.data:
             self._missing[key] = f"add it, as {listed(map(quoted, allowed))}" if allowed else "add it"
-        if word is not None and (not isinstance(word, str) or word not in allowed):
-            hint = suggestion(str(word), allowed) or "; the system has nothing that it could name"
-            if not is_name and not any(one_slip(str(word), each) for each in allowed):
-                hint = f"; use {listed(allowed, most=20)}"  # A word that only looks alike may mean something else.
-            self.problem(key, f"{key} cannot be {quoted(word)}{hint}", word if is_name else "")
+        if word is None:
             return ""
-        return word or ""
+        if isinstance(word, str) and word in allowed:
+            return word
+        hint = suggestion(str(word), allowed) or "; the system has nothing that it could name"
+        if not is_name and not any(is_one_slip_from(str(word), each) for each in allowed):
+            hint = f"; use {listed(allowed, most=20)}"  # A word that only looks alike may mean something else.
+        self.problem(key, f"{key} cannot be {quoted(word)}{hint}", str(word) if is_name else "")
+        return ""
+
+    def _bad_formula(self, key: str, error: FormulaError) -> None:
+        unknown = error.name if isinstance(error, UnknownFunction) else ""
+        self.problem(key, str(error), unknown)
 
     def _check_formula(self, key: str, formula: Formula, names: Names) -> None:
-        self._spend(key, formula.steps.total())
-        for within, steps in formula.steps.items():
+        self._spend(key, formula.cost.total())
+        weight = CHECK_WEIGHT if self.path[:1] == ("check",) else 1
+        for within, cost in formula.cost.items():
             if entries := within or names.within:
-                self.file.entry_steps[entries] += steps * (CHECK_WEIGHT if self.path[:1] == ("check",) else 1)
-        for name, message in names.faults(formula):
+                self.file.entry_costs[entries] += cost * weight
+        for name, message in names.unknown_in(formula):
             self.problem(key, message, name)
 
-    def _spend(self, key: str, steps: int) -> None:
-        self.file.steps += steps
-        if self.file.steps > MAX_STEPS:
-            message = f"a system's formulas can take {MAX_STEPS:,} steps at most in all; shorten or remove some"
+    def _spend(self, key: str, cost: int) -> None:
+        self.file.cost += cost
+        if self.file.cost > MAX_COST:
+            message = f"a system's formulas can take {MAX_COST:,} steps at most in all; shorten or remove some"
             self.file.mistakes.give_up((*self.path, key), message)
 
     def _note_strays(self, top_keys: Collection[str]) -> None:
         for key in self.data:
             if key in self._asked:
                 continue
-            meant = closest(key, self._asked)
+            meant = closest(key, sorted(self._asked))
             self._missing.pop(meant or "", None)
             hint = suggestion(key, sorted(self._asked))
             if key in top_keys and not meant:
@@ -254,3 +283,12 @@ class TableReader:
                 self.unreadable(key, f"unknown key {quoted(key)}{hint}")
         for key, advice in self._missing.items():
             self.file.mistakes.add(self.path, f"{key} is missing here; {advice}")
+
+
+def _objection_to_name(key: str) -> str:
+    if key in GRAMMAR:
+        return "formulas use that word"
+    is_plain = key.isidentifier() and key == unicodedata.normalize("NFKC", key).lower()
+    if not is_plain or len(key) > MAX_NAME_LENGTH:
+        return "use a word of lower-case letters, digits and _"
+    return ""

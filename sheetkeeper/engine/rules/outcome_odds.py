@@ -1,105 +1,146 @@
-"""The ways in which a check's dice can fall. Odds are shown beside rows of the editor, so the work is bounded."""
+"""The results that a check's dice can give, and the odds of each.
+
+Odds are shown beside rows of the editor, so the work is bounded.
+"""
 
 import math
 from collections import Counter
 from collections.abc import Iterator
 from fractions import Fraction
 from functools import lru_cache
-from typing import NamedTuple
+from typing import NamedTuple, TypeAlias
 
 from sheetkeeper import dice
 from sheetkeeper.dice.faces import Faces
 
-SECONDS = 0.1
+MAX_SECONDS = 0.1
 MAX_ROLLS = 1500
 MAX_SAMPLED_WORK = 30_000  # In draws and characters of notation.
 
+# Any more dice with two sides would pass MAX_ROLLS. This stops dice with one side too.
+_MAX_DRAWS = MAX_ROLLS.bit_length()
 
-class Fall(NamedTuple):
+_Sides: TypeAlias = tuple[int, ...]  # For each die that is drawn, the index of the side that it shows.
+
+
+class DiceResult(NamedTuple):
+    """One result of the dice, and its chance."""
+
     total: int | float
     faces: tuple[int, ...]
     chance: Fraction
 
 
-class Falls(NamedTuple):
-    each: list[Fall]
+class DiceResults(NamedTuple):
+    """All the results of the dice, and whether their odds are exact or an estimate."""
+
+    results: list[DiceResult]
     exact: bool
 
 
 @lru_cache(maxsize=256)
-def by_total(notation: str, most: int) -> Falls:
-    odds = dice.odds(notation, seconds=SECONDS)
-    return _at_most(most, [Fall(total, (), chance) for total, chance in odds.items()], odds.exact and not odds.left_out)
+def by_total(notation: str, most: int) -> DiceResults:
+    """At most `most` results, told apart by their totals alone."""
+    odds = dice.odds(notation, seconds=MAX_SECONDS)
+    results = [DiceResult(total, (), chance) for total, chance in odds.items()]
+    exact = odds.exact and not odds.left_out
+    return _at_most(most, results, exact=exact)
 
 
 @lru_cache(maxsize=256)
-def by_faces(notation: str, most: int, *, ordered: bool) -> Falls:
-    """Told apart by their faces too, and by the order of those if that matters."""
+def by_faces(notation: str, most: int, *, ordered: bool) -> DiceResults:
+    """At most `most` results, told apart by their faces too, and by the order of those if that matters."""
     try:
-        rolls, exact = list(_every_roll(notation)), True
-    except _TooMany:
-        rolls, exact = _sampled_rolls(notation), False
-    chances: dict[tuple[int | float, tuple[int, ...]], Fraction] = {}
-    for (total, faces, ways), times in Counter(rolls).items():
-        key = total, faces if ordered else tuple(sorted(faces))
-        chances[key] = chances.get(key, 0) + Fraction(times, ways)
-    return _at_most(most, [Fall(*key, chance) for key, chance in sorted(chances.items())], exact)
+        rolls = list(_every_roll(notation))
+        exact = True
+    except _TooManyRolls:
+        rolls = _sampled_rolls(notation)
+        exact = False
+    results = _results_of(rolls, ordered=ordered)
+    return _at_most(most, results, exact=exact)
 
 
 class _Rolled(NamedTuple):
     total: int | float
     faces: tuple[int, ...]
-    one_in: int
+    one_in: int  # Its chance is one in this many.
 
 
-class _TooMany(Exception):
-    pass
+class _TooManyRolls(Exception):
+    """The dice can give too many rolls to go through them all."""
 
 
 class _Explorer(dice.Source):
     """Shows the sides that it is told to, and then first sides, leaving the others in `waiting` for later rolls."""
 
-    def __init__(self, planned: tuple[int, ...], waiting: list[tuple[int, ...]]) -> None:
+    def __init__(self, planned: _Sides, waiting: list[_Sides]) -> None:
         super().__init__(faces=())
-        self._planned, self._waiting = planned, waiting
+        self._planned = planned
+        self._waiting = waiting
         self._shown: list[int] = []
         self.one_in = 1
-        self.draw = lambda die, count: [self._face(die) for _ in range(count)]
+        self.draw = self._next_faces
 
-    def _face(self, die: Faces) -> int:
-        self.one_in *= len(die.sides)
-        if self.one_in > MAX_ROLLS or len(self._shown) > MAX_ROLLS.bit_length():
-            raise _TooMany
-        if len(self._shown) < len(self._planned):
-            self._shown.append(self._planned[len(self._shown)])
+    def _next_faces(self, die: Faces, count: int) -> list[int]:
+        return [self._next_face(die) for _ in range(count)]
+
+    def _next_face(self, die: Faces) -> int:
+        side_count = len(die.sides)
+        drawn = len(self._shown)
+        self.one_in *= side_count
+        if self.one_in > MAX_ROLLS or drawn > _MAX_DRAWS:
+            raise _TooManyRolls
+        if drawn < len(self._planned):
+            side = self._planned[drawn]
         else:
-            self._waiting += [(*self._shown, side) for side in range(1, len(die.sides))]
-            self._shown.append(0)
-        return die.sides[self._shown[-1]]
+            side = 0
+            self._waiting += [(*self._shown, other) for other in range(1, side_count)]
+        self._shown.append(side)
+        return die.sides[side]
 
 
 def _every_roll(notation: str) -> Iterator[_Rolled]:
-    waiting: list[tuple[int, ...]] = [()]
+    waiting: list[_Sides] = [()]
     while waiting:
-        source = _Explorer(waiting.pop(), waiting)
+        planned = waiting.pop()
+        source = _Explorer(planned, waiting)
         roll = dice.roll(notation, source=source)
         yield _Rolled(roll.total, tuple(roll.faces), source.one_in)
 
 
 def _sampled_rolls(notation: str) -> list[_Rolled]:
-    source, work = dice.Source(seed=notation), 0  # Seeded, so that the odds keep still.
+    source = dice.Source(seed=notation)  # Seeded, so that the odds keep still.
     rolls: list[dice.Roll] = []
+    work = 0
     while len(rolls) < MAX_ROLLS and work < MAX_SAMPLED_WORK:
-        rolls.append(dice.roll(notation, source=source))
-        work += len(rolls[-1].faces) + len(notation)
+        roll = dice.roll(notation, source=source)
+        rolls.append(roll)
+        work += len(roll.faces) + len(notation)
     return [_Rolled(roll.total, tuple(roll.faces), len(rolls)) for roll in rolls]
 
 
-def _at_most(most: int, falls: list[Fall], exact: bool) -> Falls:
-    """Past `most`, the middle one of each run of neighbours stands for them all, which makes it an estimate."""
-    if len(falls) <= most:
-        return Falls(falls, exact)
-    width = math.ceil(len(falls) / most)
-    runs = [falls[at : at + width] for at in range(0, len(falls), width)]
-    merged = [run[len(run) // 2]._replace(chance=sum((fall.chance for fall in run), Fraction(0))) for run in runs]
-    return Falls(merged, exact=False)
+def _results_of(rolls: list[_Rolled], *, ordered: bool) -> list[DiceResult]:
+    """The different results among the rolls, lowest first."""
+    chances: dict[tuple[int | float, tuple[int, ...]], Fraction] = {}
+    for roll, times in Counter(rolls).items():
+        faces = roll.faces if ordered else tuple(sorted(roll.faces))
+        key = (roll.total, faces)
+        chances[key] = chances.get(key, 0) + Fraction(times, roll.one_in)
+    return [DiceResult(total, faces, chance) for (total, faces), chance in sorted(chances.items())]
+
+
+def _at_most(most: int, results: list[DiceResult], *, exact: bool) -> DiceResults:
+    """The results, with runs of neighbours merged if there are more than `most`, which makes them an estimate."""
+    if len(results) <= most:
+        return DiceResults(results, exact)
+    run_length = math.ceil(len(results) / most)
+    starts = range(0, len(results), run_length)
+    merged = [_merged(results[start : start + run_length]) for start in starts]
+    return DiceResults(merged, exact=False)
+
+
+def _merged(run: list[DiceResult]) -> DiceResult:
+    """The middle result of a run, with the chance of them all."""
+    middle = run[len(run) // 2]
+    chance = sum((result.chance for result in run), Fraction(0))
+    return middle._replace(chance=chance)

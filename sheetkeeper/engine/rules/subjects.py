@@ -1,104 +1,163 @@
-"""What a character can roll: its stats, the game's named checks, and entries of its lists."""
+"""What a character can check: its stats, the game's named checks, and entries of its lists."""
 
-from collections.abc import Iterable, Mapping
-from typing import Any, NamedTuple
+from collections.abc import Hashable, Iterable
+from typing import NamedTuple
 
+from sheetkeeper.engine.edits import KeyPath
+from sheetkeeper.engine.fields.base import Understood
+from sheetkeeper.engine.fields.choice import CheckName, Choice, StatName
+from sheetkeeper.engine.fields.dice import Dice
+from sheetkeeper.engine.fields.references import EntryOption
 from sheetkeeper.engine.formulas.values import Unusable
-from sheetkeeper.engine.rules.options import find_entry
-from sheetkeeper.engine.sheet.character import Character
-from sheetkeeper.engine.sheet.reading import is_set
+from sheetkeeper.engine.rules.options import NO_OPTIONS, Given
+from sheetkeeper.engine.rules.typed_names import find_entry
+from sheetkeeper.engine.sheet.character import Character, EntryRef
+from sheetkeeper.engine.system import CheckRule
 from sheetkeeper.errors import Refusal
 from sheetkeeper.words import choose, fold, label_of, matching
 
 
 class Subject(NamedTuple):
-    """Something that can be checked: a stat, a named check or a list entry, as the options that it presets."""
+    """Something that can be checked, as a check and the options that it fills in."""
 
     label: str
-    check: str
-    options: Mapping[str, Any]
+    rule: CheckRule
+    options: Given = NO_OPTIONS
+    stat: str | None = None
+    entry: EntryRef | None = None
+    fault: Unusable | None = None  # Why it cannot be rolled, if the sheet does not say which check it is for.
+
+    @property
+    def identity(self) -> Hashable:
+        """What tells it from every other subject of its sheet, even one with the same label."""
+        return self.rule.name, self.stat, self.entry
+
+    @property
+    def preset(self) -> set[str]:
+        """The options that it or its check fills in."""
+        return {*self.rule.preset, *self.options}
+
+    @property
+    def open_choice(self) -> Choice | None:
+        """The first choice that is left to the player, such as how hard the check is."""
+        for key, option in self.rule.options.items():
+            if isinstance(option, Choice) and key not in self.preset:
+                return option
+        return None
+
+    @property
+    def is_weapon(self) -> bool:
+        """Whether it brings dice of its own, for what a success leads to."""
+        return any(isinstance(self.rule.options.get(key), Dice) for key in self.options)
 
 
 def stat_subject(character: Character, stat: str) -> Subject | None:
-    """A stat fills in the first option that offers it."""
-    plain = character.system.checks.get("")
-    options = plain.options.items() if plain else ()
-    key = next((key for key, option in options if option.kind == "stat" and stat in option.choices), "")
-    field = character.system.field_at(character.system.stats[stat])
-    return Subject(field.label, "", {key: stat}) if key and field else None
+    """A stat fills in the first option of the plain check that offers it."""
+    system = character.system
+    field = system.field_at(system.stats[stat])
+    if not system.plain_check or not field:
+        return None
+    for key, option in system.plain_check.options.items():
+        if isinstance(option, StatName) and stat in option.choices:
+            return Subject(field.label, system.plain_check, {key: stat}, stat=stat)
+    return None
 
 
-def entry_subject(character: Character, key: str, index: int) -> Subject | None:
+def entry_subject(character: Character, entry: EntryRef) -> Subject | None:
     """An entry fills in any option that picks from its list, and any that shares a name with one of its fields.
 
     It can be checked unless it says nothing about a roll: such a field is blank, and the others are as they start.
     """
-    checks = character.system.checks
-    if not checks:
+    system = character.system
+    if not system.plain_check:
         return None
-    fields, entry = character.system.sheet.fields[key].fields, character.entries(key)[index]
-    naming = [name for name, field in fields.items() if field.kind == "check"][:1]
-    named = entry[naming[0]] if naming else ""
-    if isinstance(named, Unusable):
-        return Subject(character.entry_name(key, index), "", {"": named})  # The check is refused with the reason.
-    options = checks[named].options
-    picking = {name: f"{key}.{index + 1}" for name, option in options.items() if option.source == key}
-    shared = [name for name in options if name in fields and name != "name"]
-    given = {name: entry[name] for name in shared if is_set(entry[name])}
-    complete = shared and len(given) == len(shared) and not naming
-    if not (named or picking or complete or any(value != fields[name].default for name, value in given.items())):
+    fields = system.lists[entry.key].value_fields
+    values = character.value(entry.path)
+    naming = next((key for key, field in fields.items() if isinstance(field, CheckName)), None)
+    check_name = values[naming] if naming else ""
+    if isinstance(check_name, Unusable):
+        return Subject(entry.name, system.plain_check, entry=entry, fault=check_name)
+
+    rule = system.check_called(check_name)
+    picking = [key for key, each in rule.options.items() if isinstance(each, EntryOption) and each.source == entry.key]
+    shared = [key for key in rule.options if key in fields and key != "name"]
+    filled = [key for key in shared if values[key] not in (None, "")]
+    is_complete = bool(shared) and filled == shared and not naming
+    is_changed = any(values[key] != fields[key].default for key in filled)
+    if not (check_name or picking or is_complete or is_changed):
         return None
-    given |= {name: character.entry_values(key, index)[name] for name in given if fields[name].by}
-    return Subject(character.entry_name(key, index), named, given | picking)
+    options: dict[str, Understood] = {key: fields[key].value_in(values) for key in filled}
+    options |= dict.fromkeys(picking, entry)
+    return Subject(entry.name, rule, options, entry=entry)
+
+
+def subject_at(character: Character, path: KeyPath) -> Subject | None:
+    """What a row of the editor can check: its entry, its stat, or the stat that it gives the reason for."""
+    if entry := character.entry_at(path):
+        return entry_subject(character, entry)
+    stat = str(path[-1]) if path else ""
+    if stat in character.system.stats and path in (character.system.stats[stat], ("reasons", stat)):
+        return stat_subject(character, stat)
+    return None
+
+
+def stat_subjects(character: Character) -> list[Subject]:
+    found = [stat_subject(character, stat) for stat in character.system.stats]
+    return [subject for subject in found if subject]
 
 
 def subjects(character: Character) -> list[Subject]:
     """All that a character can check, the most particular first."""
-    entries = [entry_subject(character, key, index) for key, index in _entries(character)]
-    return [subject for subject in entries if subject] + list(_common_subjects(character).values())
+    of_entries = [entry_subject(character, entry) for entry in _entries(character)]
+    return [*filter(None, of_entries), *_common_subjects(character).values()]
 
 
 def find_subject(character: Character, typed: str) -> Subject:
-    """By name, by the start of one, or as `items.2`."""
-    if not character.system.checks:
+    """A subject by its name, by the start of that, or as `items.2`."""
+    if not character.system.plain_check:
         raise Refusal(f"{character.system.title} has no checks; roll its dice with the roll command")
     key, _, name = typed.partition(".")
-    if not name or key not in (field.key for field in character.system.lists):
-        by_key = _common_subjects(character)
-        if fold(typed) in by_key:
-            return by_key[fold(typed)]
-        common = {subject.label: subject for subject in by_key.values()}
-        lists = {character.entry_name(key, index): key for key, index in _candidates(character, typed, common)}
-        name = choose(typed, [*common, *lists], "check called")
-        if name in common:
-            return common[name]
-        key = lists[name]
-    index = find_entry(character, key, name)
-    if subject := entry_subject(character, key, index):
+    if name and key in character.system.lists:
+        return _rollable(character, find_entry(character, key, name))
+    by_key = _common_subjects(character)
+    if fold(typed) in by_key:
+        return by_key[fold(typed)]
+    by_label = {subject.label: subject for subject in by_key.values()}
+    lists = {entry.name: entry.key for entry in _candidates(character, typed, by_label)}
+    name = choose(typed, [*by_label, *lists], "check called")
+    if name in by_label:
+        return by_label[name]
+    return _rollable(character, find_entry(character, lists[name], name))
+
+
+def _rollable(character: Character, entry: EntryRef) -> Subject:
+    if subject := entry_subject(character, entry):
         return subject
-    raise Refusal(f"{character.entry_name(key, index)} does not say what to roll; give it a check or a stat")
+    raise Refusal(f"{entry.name} does not say what to roll; give it a check or a stat")
 
 
-def _entries(character: Character) -> list[tuple[str, int]]:
-    return [
-        (field.key, index) for field in character.system.lists for index in range(len(character.entries(field.key)))
-    ]
+def _entries(character: Character) -> list[EntryRef]:
+    return [entry for key in character.system.lists for entry in character.entry_refs(key)]
 
 
-def _candidates(character: Character, typed: str, common: Iterable[str]) -> list[tuple[str, int]]:
+def _candidates(character: Character, typed: str, common: Iterable[str]) -> list[EntryRef]:
     """The entries that `typed` may mean. One that cannot be rolled does not make a shortened name ambiguous."""
     entries = _entries(character)
-    found = matching(typed, entries, lambda entry: [character.entry_name(*entry)])
-    rollable = [entry for entry in found if entry_subject(character, *entry)]
-    exact = any(fold(character.entry_name(*entry)) == fold(typed) for entry in found)
+    found = matching(typed, entries, lambda entry: [entry.name])
+    if rollable := [entry for entry in found if entry_subject(character, entry)]:
+        return rollable
+    is_exact = any(fold(entry.name) == fold(typed) for entry in found)
     begins_common = any(fold(label).startswith(fold(typed)) for label in common)
-    return rollable if rollable or (begins_common and not exact) else entries
+    return [] if begins_common and not is_exact else entries
 
 
 def _common_subjects(character: Character) -> dict[str, Subject]:
     """Named checks and stats by their keys. The plain check stands alone if no stat leads to it."""
     system = character.system
-    stats = {stat: subject for stat in system.stats if (subject := stat_subject(character, stat))}
-    named = {name: Subject(label_of(name), name, {}) for name in system.checks if name}
-    plain = {"check": Subject("Check", "", {})} if system.checks and not stats else {}
-    return named | {stat: subject for stat, subject in stats.items() if stat not in named} | plain
+    found = {name: Subject(label_of(name), rule) for name, rule in system.named_checks.items()}
+    of_stats = stat_subjects(character)
+    for subject in of_stats:
+        found.setdefault(str(subject.stat), subject)
+    if system.plain_check and not of_stats:
+        found["check"] = Subject("Check", system.plain_check)
+    return found

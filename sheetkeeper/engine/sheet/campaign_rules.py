@@ -1,67 +1,97 @@
 """What a campaign file says about one game: its house rules and its catalogue."""
 
 from collections.abc import Iterable, Mapping
-from dataclasses import replace
-from typing import Any
 
 from sheetkeeper.engine.edits import ABSENT, Edit, put, same
-from sheetkeeper.engine.fields import Field
-from sheetkeeper.engine.loader.system import FORMAT
+from sheetkeeper.engine.fields.base import Field, Understood, ValueField
+from sheetkeeper.engine.fields.tables import Container, EntryList, FreeTable, Group
+from sheetkeeper.engine.problem import Problem
 from sheetkeeper.engine.sheet.changes import add_entry, write
 from sheetkeeper.engine.sheet.character import Character
-from sheetkeeper.engine.sheet.reading import Problem, Reading
-from sheetkeeper.engine.system import System
+from sheetkeeper.engine.sheet.reading import Reading
+from sheetkeeper.engine.system import FORMAT, System
 from sheetkeeper.words import fold
 
 
+class Offer:
+    """One entry of the catalogue."""
+
+    def __init__(self, values: dict[str, Understood], stated: dict[str, Understood]) -> None:
+        self.name: str = values["name"]
+        self.values = values
+        self.stated = stated  # Without the defaults that it leaves unsaid.
+
+
 class CampaignRules:
-    def __init__(self, system: System, data: Mapping[str, Any], games: Iterable[str]) -> None:
+    def __init__(self, system: System, data: Mapping[str, object], games: Iterable[str]) -> None:
         """`games` are the names of all systems. The parts of the file that are about the others are passed over."""
         self.system = system
-        offers = {field.key: replace(field, kind="list", one=field.one or field.key) for field in system.pickable}
-        parts = {"rules": system.rules, "catalogue": Field("", "group", "the catalogue", fields=offers, closed=True)}
-        others = {name: Field(name, "free", name) for name in games}
-        tables = {
-            key: Field(key, "group", key, fields=others | {system.name: replace(part, key=system.name)}, closed=True)
-            for key, part in parts.items()
-        }
-        self._reading = Reading(Field("", "group", "", fields={"format": FORMAT, **tables}), data, system.names)
-        self.rules: dict[str, Any] = self._reading.values["rules"][system.name]
+        self._reading = Reading(_campaign_file(system, games), data, system.names)
+        self.rules: dict[str, Understood] = self._reading.values["rules"][system.name]
+        misplaced = [key for key in data if fold(key) in (system.name, "house_rules", *system.rules.fields)]
         self.problems = self._reading.problems + [
             Problem((key,), f"{key} has no effect here; house rules go under [rules.{system.name}]")
-            for key in data
-            if fold(key) in (system.name, "house_rules", *system.rules.fields)
+            for key in misplaced
         ]
 
-    def offers(self, key: str) -> list[dict[str, Any]]:
-        """The catalogue's entries for a group or list, as understood."""
+    def offers(self, key: str) -> list[Offer]:
+        """The catalogue's entries for a group or list."""
         entries = self._reading.values["catalogue"][self.system.name].get(key)
-        return entries if isinstance(entries, list) and not self.problems else []
+        if self.problems or not isinstance(entries, list):
+            return []
+        return [self._offer(key, position, entry) for position, entry in enumerate(entries)]
 
-    def pick(self, character: Character, key: str, name: str) -> list[Edit]:
-        """Copy the catalogue's entry of that name into a sheet, or start a bare one if it has none."""
-        field = self.system.sheet.fields[key]
-        stated = [self._stated(key, index) for index in range(len(self.offers(key)))]
-        entry = next((entry for entry in stated if fold(entry.get("name", "")) == fold(name)), None)
-        if field.kind == "list":
-            return add_entry(character, key, entry or {"name": name})
-        if entry is None:
-            return write(character, (key, "name"), name)
-        # What no entry of the catalogue states, such as a level, is the character's own and stays.
-        keys = dict.fromkeys([*entry, *(name for other in stated for name in other if name in field.fields)])
+    def offer_called(self, key: str, name: str) -> Offer | None:
+        """The entry of just that name, or else of that name in another case."""
+        offers = self.offers(key)
+        found = [offer for offer in offers if offer.name == name]
+        found += [offer for offer in offers if fold(offer.name) == fold(name)]
+        return found[0] if found else None
+
+    def pick(self, character: Character, field: Container, picked: Offer | str) -> list[Edit]:
+        """Copy an entry of the catalogue into a sheet's list or group, or start a bare one with a name."""
+        stated = picked.stated if isinstance(picked, Offer) else {"name": picked}
+        if isinstance(field, EntryList):
+            return add_entry(character, field.key, stated)
+        keys = list(stated)
+        if isinstance(picked, Offer):
+            # What no entry of the catalogue states, such as a level, is the character's own and stays.
+            keys += [key for offer in self.offers(field.key) for key in offer.stated if key in field.fields]
         edits: list[Edit] = []
-        for inner in keys:
-            edits += write(character.after(edits), (key, inner), entry.get(inner, ABSENT))
+        for key in dict.fromkeys(keys):
+            edits += write(character.after(edits), (field.key, key), stated.get(key, ABSENT))
         return edits
 
-    def set_rule(self, name: str, typed: str) -> list[Edit]:
-        field = self.system.rules.fields[name]
-        value = field.read(typed) if typed.strip() else ABSENT
-        path = self._reading.spelled(("rules", self.system.name, field.key))
-        return [] if same(self.rules[field.key], value) else put(self._reading.data, path, value)
+    def set_rule(self, rule: ValueField, typed: str) -> list[Edit]:
+        value = rule.read(typed) if typed.strip() else ABSENT
+        if same(self.rules.get(rule.key), value):
+            return []
+        path = self._reading.spelled(("rules", self.system.name, rule.key))
+        return put(self._reading.data, path, value)
 
-    def _stated(self, key: str, index: int) -> dict[str, Any]:
-        """An entry without the defaults that it leaves unsaid."""
-        path = ("catalogue", self.system.name, key, index)
-        entry = self.offers(key)[index]
-        return {name: value for name, value in entry.items() if self._reading.written((*path, name)) is not ABSENT}
+    def _offer(self, key: str, position: int, values: dict[str, Understood]) -> Offer:
+        path = ("catalogue", self.system.name, key, position)
+        stated = {name: value for name, value in values.items() if self._reading.written((*path, name)) is not ABSENT}
+        return Offer(values, stated)
+
+
+def _campaign_file(system: System, games: Iterable[str]) -> Group:
+    """The fields of campaign.toml, as far as they are about one game."""
+    others = [FreeTable(name, name) for name in games]
+
+    def by_game(key: str, label: str, members: Iterable[Field]) -> Group:
+        own = Group(system.name, label, members=members, closed=True)
+        return Group(key, key, members=[*others, own], closed=True)
+
+    rules = by_game("rules", system.rules.label, system.rules.fields.values())
+    catalogue = by_game("catalogue", "the catalogue", map(_as_list, system.pickable))
+    return Group("", members=[FORMAT, rules, catalogue])
+
+
+def _as_list(field: Container) -> EntryList:
+    """The catalogue holds a list even of what a sheet has only one of."""
+    if isinstance(field, EntryList):
+        return field
+    offers = EntryList(field.key, field.label, members=field.fields.values(), one=field.key)
+    offers.also = field.also
+    return offers

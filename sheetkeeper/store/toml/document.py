@@ -11,10 +11,9 @@ import tomli
 
 from sheetkeeper.engine.edits import Edit, KeyPath, Put, applied, same
 from sheetkeeper.engine.formulas.values import MAX_DIGITS, TOO_BIG
-from sheetkeeper.engine.sheet.reading import Problem
+from sheetkeeper.engine.problem import Problem
 from sheetkeeper.errors import Refusal
 from sheetkeeper.store.files import MAX_BYTES
-from sheetkeeper.store.toml.positions import lines_in
 
 FORMAT = 1
 MAX_DEPTH = 32
@@ -62,6 +61,8 @@ class Document:
 
     @cached_property
     def _lines(self) -> dict[KeyPath, int]:
+        from sheetkeeper.store.toml.positions import lines_in  # Needed only after a mistake.
+
         return lines_in(self.text)
 
     def line(self, path: KeyPath) -> int:

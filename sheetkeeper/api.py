@@ -1,0 +1,219 @@
+"""The public Python API, for bots and scripts. It only hands on to `play`; docs/python.md has examples."""
+
+import os
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from fractions import Fraction
+from pathlib import Path
+
+from sheetkeeper.engine.rules.actions import find_action
+from sheetkeeper.engine.rules.subjects import find_subject
+from sheetkeeper.engine.rules.typed_options import read_values
+from sheetkeeper.engine.sheet.character import Character
+from sheetkeeper.engine.sheet.derived import Derived
+from sheetkeeper.errors import EXPECTED, Refusal, explain
+from sheetkeeper.play import acting, assignments, checking, lookup, roster
+from sheetkeeper.play.assignments import Assignment
+from sheetkeeper.play.rolls import RollOptions, free_roll
+from sheetkeeper.play.session import Session
+from sheetkeeper.play.wording import in_history
+from sheetkeeper.store.campaign import CampaignFolder, Sheet
+from sheetkeeper.store.character_ref import CharacterRef
+from sheetkeeper.store.folders import find_folder
+from sheetkeeper.store.log_entry import LogEntry
+
+__all__ = ["Campaign", "LiveCharacter", "Refusal", "RolledCheck"]
+
+
+@contextmanager
+def _refusing() -> Iterator[None]:
+    """Raise bad dice and failed saves as a Refusal too, so that a caller has one error to catch."""
+    try:
+        yield
+    except Refusal:
+        raise
+    except EXPECTED as error:
+        raise Refusal(explain(error)) from error
+    except UnicodeEncodeError as error:
+        raise Refusal("that text cannot be written as UTF-8") from error
+
+
+class Campaign:
+    """A campaign folder. Without one, it is the folder that the commands would use."""
+
+    @_refusing()
+    def __init__(self, folder: str | os.PathLike[str] | None = None) -> None:
+        self.folder = find_folder(os.fspath(folder) if folder else None).absolute()
+        self._session = Session(CampaignFolder(self.folder))
+
+    @_refusing()
+    def character(self, name: str) -> "LiveCharacter":
+        """A character by its file, its name or part of that, or a copy by its label."""
+        self._session.follow_renames()
+        return LiveCharacter(self._session, lookup.find(self._session.campaign, name))
+
+    @_refusing()
+    def characters(self) -> list["LiveCharacter"]:
+        """Every sheet, in the order of the names."""
+        return [LiveCharacter(self._session, CharacterRef(file)) for file in roster.names(self._session.campaign)]
+
+    @_refusing()
+    def new(self, system: str, name: str, values: Mapping[str, object] | None = None) -> "LiveCharacter":
+        """Write a new sheet, with `values` as for `LiveCharacter.set`."""
+        created = roster.create(self._session, system, name, assignments.assignments_of(values or {}))
+        return LiveCharacter(self._session, created.ref)
+
+    @_refusing()
+    def roll(
+        self, notation: str, *, faces: Sequence[int] | None = None, seed: str | None = None, note: str = ""
+    ) -> LogEntry:
+        """Roll any dice, and log them."""
+        return free_roll(self._session.campaign.log, self._session.clock, notation, RollOptions(faces, seed, note))
+
+    @_refusing()
+    def undo(self) -> str:
+        """Take back the last change that was made through this object, and say what it was."""
+        return in_history(self._session.undo())
+
+    @_refusing()
+    def redo(self) -> str:
+        return in_history(self._session.redo())
+
+
+class LiveCharacter:
+    """A character or a copy. Every answer comes from its file as that is now."""
+
+    def __init__(self, session: Session, ref: CharacterRef) -> None:
+        self._session = session
+        self._ref = ref
+
+    def __repr__(self) -> str:
+        return f"<LiveCharacter {self._ref.copy or self._ref.file}>"
+
+    @property
+    def name(self) -> str:
+        return self._sheet().name
+
+    @property
+    def path(self) -> Path:
+        return self._sheet().path
+
+    @property
+    def fields(self) -> dict[str, object]:
+        """The sheet in standard spelling, with its defaults."""
+        return self._character().understood
+
+    @property
+    def derived(self) -> dict[str, Derived]:
+        """Each derived value, with its `value` and the `parts` that add up to that."""
+        return dict(self._character().derived)
+
+    @property
+    def current(self) -> dict[str, int]:
+        """What is left of each pool."""
+        return dict(self._character().current)
+
+    @property
+    def states(self) -> list[str]:
+        return self._character().states
+
+    def set(self, values: Mapping[str, object]) -> None:
+        """Make every change, or none. Keys are those of the `set` command, and None goes back to the default."""
+        self._assign(*assignments.assignments_of(values))
+
+    def add(self, key: str, name: str) -> None:
+        """Add an entry to a list, from the catalogue if that has one of this name."""
+        self._assign(Assignment(key, assignments.ADD, name))
+
+    def remove(self, key: str, name: str) -> None:
+        """Remove an entry from a list, or a key from a table."""
+        self._assign(Assignment(key, assignments.REMOVE, name))
+
+    @_refusing()
+    def check(
+        self,
+        what: str,
+        /,
+        *,
+        target: "LiveCharacter | str | None" = None,
+        faces: Sequence[int] | None = None,
+        seed: str | None = None,
+        note: str = "",
+        **options: object,
+    ) -> "RolledCheck":
+        """Roll a stat, a named check or an entry, and log it. `options` are the game's own."""
+        sheet = self._sheet().sound()
+        subject = find_subject(sheet.character, what)
+        given = read_values(sheet.character, subject.rule.options, options)
+        request = checking.request_for(self._session.campaign, subject, given)
+        request = request._replace(target=_ref_of(self._session, target) or request.target)
+        prepared = checking.prepare(self._session, sheet, request).sound()
+        checked = checking.make_check(self._session, prepared, RollOptions(faces, seed, note))
+        return RolledCheck(self._session, checked.entry)
+
+    @_refusing()
+    def reroll(self, *, faces: Sequence[int] | None = None, seed: str | None = None, note: str = "") -> "RolledCheck":
+        """Pay to roll this character's last check again."""
+        checked = checking.reroll(self._session, self._sheet().sound().ref, RollOptions(faces, seed, note))
+        return RolledCheck(self._session, checked.entry)
+
+    @_refusing()
+    def do(
+        self,
+        action: str,
+        /,
+        *,
+        faces: Sequence[int] | None = None,
+        seed: str | None = None,
+        note: str = "",
+        **options: object,
+    ) -> LogEntry:
+        """Do one of the game's actions to this character, and log it."""
+        sheet = self._sheet().sound()
+        rule = find_action(sheet.character.system, action)
+        given = read_values(sheet.character, rule.options, options)
+        return acting.act(self._session, rule.name, {sheet.ref: given}, RollOptions(faces, seed, note)).entries[0]
+
+    @_refusing()
+    def _sheet(self) -> Sheet:
+        sheet = self._session.sheet(self._ref)
+        self._ref = sheet.ref
+        return sheet
+
+    def _character(self) -> Character:
+        return self._sheet().sound().character
+
+    @_refusing()
+    def _assign(self, *changes: Assignment) -> None:
+        assignments.assign(self._session, self._sheet().ref, changes)
+
+
+class RolledCheck:
+    """A check that has been rolled and logged."""
+
+    def __init__(self, session: Session, entry: LogEntry) -> None:
+        self._session = session
+        self.entry = entry
+        self.total = entry.total
+        self.faces = list(entry.faces)
+        self.outcome = entry.outcome
+        self.success = bool(entry.success)
+        self.chance = Fraction(entry.chance.removeprefix("~"))  # Of success, before the dice fell.
+
+    def __repr__(self) -> str:
+        return f"<RolledCheck {self.entry.character}: {self.entry.what} = {self.total}, {self.outcome}>"
+
+    @_refusing()
+    def apply(self, target: LiveCharacter | str | None = None) -> LogEntry:
+        """Do what the check leads to, such as damage: to `target`, or else to whom it was aimed at."""
+        return checking.apply(self._session, self.entry, _ref_of(self._session, target)).entries[0]
+
+
+def _ref_of(session: Session, target: LiveCharacter | str | None) -> CharacterRef | None:
+    if target is None:
+        return None
+    if isinstance(target, str):
+        return lookup.find_target(session.campaign, target)
+    sheet = target._sheet()
+    lookup.require_in(session.campaign, sheet.path)
+    return sheet.ref

@@ -1,0 +1,44 @@
+"""The commands that write sheets: new and set."""
+
+from argparse import Namespace
+from collections.abc import Iterator
+
+from sheetkeeper import dice
+from sheetkeeper.cli import sheet_json
+from sheetkeeper.cli.console import complain, say, say_json
+from sheetkeeper.cli.opening import open_session, open_sheet
+from sheetkeeper.engine.sheet.character import Character
+from sheetkeeper.play.assignments import assign, read_assignments
+
+
+def new(arguments: Namespace) -> None:
+    from sheetkeeper.play import roster
+
+    session = open_session(arguments)
+    luck = dice.Source(seed=arguments.seed) if arguments.random else None
+    created = roster.create(session, arguments.system, arguments.name, read_assignments(arguments.values), luck)
+    sheet = session.sheet(created.ref)
+    if arguments.json:
+        say_json(sheet_json.whole(sheet))
+    else:
+        say(str(sheet.path))
+
+
+def set_values(arguments: Namespace) -> None:
+    session, before = open_sheet(arguments, arguments.sheet)
+    assign(session, before.ref, read_assignments(arguments.values))
+    after = session.sheet(before.ref)
+    if arguments.json:
+        say_json(sheet_json.whole(after))
+    else:
+        pieces = [f"Saved {after.name}", after.character.summary, *_derived_moves(before.character, after.character)]
+        say(" · ".join(filter(None, pieces)))
+    if after.error:
+        complain(str(after.error))
+
+
+def _derived_moves(before: Character, after: Character) -> Iterator[str]:
+    for key, derived in after.derived.items():
+        old = before.derived[key].value if key in before.derived else None
+        if None not in (old, derived.value) and old != derived.value:
+            yield f"{derived.field.label} {old} → {derived.value}"

@@ -1,0 +1,79 @@
+"""The commands that only read sheets: list, show and validate."""
+
+import os
+import sys
+from argparse import Namespace
+from pathlib import Path
+
+from sheetkeeper.cli import sheet_json
+from sheetkeeper.cli.console import complain, say, say_columns, say_json
+from sheetkeeper.cli.opening import open_session, open_sheet
+from sheetkeeper.errors import Refusal
+from sheetkeeper.store.campaign import Sheet
+
+
+def list_all(arguments: Namespace) -> None:
+    from sheetkeeper.play import roster
+
+    campaign = open_session(arguments).campaign
+    rows = []
+    for each in roster.everyone(campaign):
+        if arguments.json:
+            unread: dict[str, object] = {"path": campaign.path_of(each.file), "name": each.name}
+            known = sheet_json.heading(each.sheet) if each.sheet else unread
+            if each.error:
+                known["problems"] = sheet_json.problems(each.error)
+            say_json(known)
+        else:
+            game = each.sheet.character.system.name if each.sheet else "?"
+            summary = each.sheet.character.summary if each.sheet else ""
+            rows.append([each.name, game, summary, each.error.brief if each.error else each.file])
+    say_columns(rows)
+    if not rows and not arguments.json:
+        complain(f"No characters in {campaign.folder} yet. Make one with: sheetkeeper new mgs NAME")
+
+
+def show(arguments: Namespace) -> int:
+    """Show the good sheets, even if another is bad."""
+    status = 0
+    gap = ""
+    for typed in arguments.sheets:
+        try:
+            sheet = open_sheet(arguments, typed).sheet.sound()
+        except Refusal as refusal:
+            complain(str(refusal))
+            status = 1
+            continue
+        if arguments.json:
+            say_json(sheet_json.whole(sheet))
+        else:
+            say(gap + _as_text(sheet))
+            gap = "\n"
+    return status
+
+
+def validate(arguments: Namespace) -> int:
+    from sheetkeeper.play import validation
+
+    paths = [Path(typed) for typed in arguments.paths] or [open_session(arguments).campaign.folder]
+    told: set[str] = set()  # A bad system or campaign file is behind many sheets, but is reported once.
+    count = 0
+    for path in paths:
+        for file, errors in validation.validate(path):
+            count += 1
+            if arguments.json:
+                say_json({"path": file, "valid": not errors, "problems": sheet_json.problems(*errors)})
+            for line in "\n".join(map(str, errors)).splitlines():
+                if line not in told:
+                    told.add(line)
+                    complain(line)
+    if not told and not arguments.json:
+        say(f"No problems in {count} {'file' if count == 1 else 'files'}.")
+    return 1 if told else 0
+
+
+def _as_text(sheet: Sheet) -> str:
+    from sheetkeeper.export import formats
+
+    width = os.get_terminal_size().columns if sys.stdout.isatty() else None
+    return formats.show(sheet.character, width or None).rstrip("\n")

@@ -1,0 +1,28 @@
+"""Every kind of field that a system file can ask for. To add one, write its class and list it here."""
+
+from sheetkeeper.engine.fields.base import Field
+from sheetkeeper.engine.fields.choice import CheckName, Choice, StatName
+from sheetkeeper.engine.fields.dice import Dice
+from sheetkeeper.engine.fields.flag import Flag
+from sheetkeeper.engine.fields.number import Number
+from sheetkeeper.engine.fields.references import CharacterOption, EntryOption
+from sheetkeeper.engine.fields.stats import Ranking, Stats
+from sheetkeeper.engine.fields.tables import EntryList, Group
+from sheetkeeper.engine.fields.text import Prose, Text
+
+KINDS: list[type[Field]] = [
+    Text,
+    Prose,
+    Number,
+    Flag,
+    Choice,
+    Dice,
+    StatName,
+    CheckName,
+    EntryOption,
+    CharacterOption,
+    Stats,
+    Ranking,
+    Group,
+    EntryList,
+]

@@ -1,0 +1,150 @@
+"""Fields that hold other fields: tables, and lists of entries."""
+
+from collections.abc import Iterable, Iterator, Mapping
+from functools import cached_property
+from typing import NamedTuple
+
+from sheetkeeper.engine.fields.base import ON_SHEET, Field, Schema, Understood, ValueField
+from sheetkeeper.engine.fields.definition import Definition
+from sheetkeeper.engine.fields.text import Text
+from sheetkeeper.engine.fields.typo_patterns import without_typos
+from sheetkeeper.engine.formulas.values import Unusable, Value
+from sheetkeeper.errors import Refusal
+from sheetkeeper.words import fold
+
+NAME = Text("name")
+
+
+class TableFault(NamedTuple):
+    """Something wrong with the values of a table together, though each is right by itself."""
+
+    key: str | None  # The member to point at, if there is one.
+    message: str
+
+
+class Container(Field):
+    """What tables and lists share: the fields inside them."""
+
+    uses = (ON_SHEET,)
+
+    def __init__(
+        self, key: str, label: str = "", help: str = "", members: Iterable[Field] = (), *, closed: bool = False
+    ) -> None:
+        super().__init__(key, label, help)
+        self.fields: dict[str, Field] = {member.key: member for member in members}
+        self.closed = closed  # Whether an unknown key in it is a mistake, rather than the user's own.
+
+    @cached_property
+    def spellings(self) -> dict[str, Field]:
+        """Its fields by each of their accepted names."""
+        return {fold(name): field for field in self.fields.values() for name in (field.key, *field.also)}
+
+    @cached_property
+    def value_fields(self) -> dict[str, ValueField]:
+        """Those of its fields that hold one value each."""
+        return {key: field for key, field in self.fields.items() if isinstance(field, ValueField)}
+
+    @cached_property
+    def inferred_fields(self) -> list[ValueField]:
+        return [field for field in self.value_fields.values() if field.infer]
+
+    @cached_property
+    def first_switch(self) -> ValueField | None:
+        """The flag that the whole group or entry can be switched by."""
+        return next((field for field in self.value_fields.values() if field.is_switch), None)
+
+    def member(self, key: str) -> Field | None:
+        """The field under a key in standard spelling, or None if that key is the user's own."""
+        return self.fields.get(key)
+
+    def for_formulas(self, values: Mapping[str, Understood], stats: Mapping[str, Value]) -> dict[str, Value]:
+        """The single values of this table, or of one entry, as formulas see them."""
+        seen: dict[str, Value] = {}
+        for key, field in self.value_fields.items():
+            value = field.value_in(values)
+            if value is None:
+                seen[key] = ""
+            elif isinstance(value, Unusable):
+                seen[key] = value
+            else:
+                seen[key] = field.for_formulas(value, stats)
+        return seen
+
+    def members_schema(self) -> Schema:
+        properties = {}
+        for field in self.fields.values():
+            for name in (field.key, *field.also):
+                properties[name] = self.member_schema(field)
+        schema: Schema = {"type": "object", "properties": properties, "additionalProperties": not self.closed}
+        if properties and not self.closed:
+            known = list(properties)
+            schema["allOf"] = [without_typos([field.key, *field.also], known) for field in self.fields.values()]
+        return schema
+
+    def member_schema(self, field: Field) -> Schema:
+        return field.annotations() | field.schema()
+
+
+class Table(Container):
+    """A field that is one TOML table."""
+
+    def members_in(self, value: object) -> Mapping[str, object]:
+        """The keys and values that a file gives for this table."""
+        if not isinstance(value, dict):
+            raise Refusal(f"{self.label} must be a table: write [{self.key}], with its keys on the lines below")
+        return value
+
+    def faults(self, values: Mapping[str, Understood]) -> Iterator[TableFault]:
+        return iter(())
+
+    @property
+    def rule(self) -> str:
+        """What holds for all its members, as a sentence for a new sheet."""
+        return ""
+
+    def left_out(self) -> dict[str, Understood]:
+        return {key: field.left_out() for key, field in self.fields.items()}
+
+    def spoiled(self, fault: Unusable) -> dict[str, Understood]:
+        return {key: field.spoiled(fault) for key, field in self.fields.items()}
+
+    def schema(self) -> Schema:
+        return self.members_schema()
+
+
+class Group(Table):
+    kind = "group"
+
+
+class FreeTable(Table):
+    """A table whose keys are all the user's own, as a bio is. Its `fields` are only those to start with."""
+
+    def member(self, key: str) -> None:
+        return None
+
+    def left_out(self) -> dict[str, Understood]:
+        return {}
+
+    def spoiled(self, fault: Unusable) -> dict[str, Understood]:
+        return {}
+
+    def schema(self) -> Schema:
+        properties = {key: {"title": field.label} for key, field in self.fields.items()}
+        return {"type": "object", "properties": properties, "additionalProperties": True}
+
+
+class EntryList(Container):
+    kind = "list"
+
+    def __init__(self, key: str, label: str = "", help: str = "", members: Iterable[Field] = (), one: str = "") -> None:
+        super().__init__(key, label, help, [NAME, *members])
+        self.one = one or key.removesuffix("s")  # The word for an entry.
+
+    def define(self, definition: Definition) -> None:
+        self.one = definition.text("one", self.one)
+
+    def left_out(self) -> list[Understood]:
+        return []
+
+    def schema(self) -> Schema:
+        return {"type": "array", "items": self.members_schema()}

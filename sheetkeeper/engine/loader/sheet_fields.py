@@ -1,0 +1,37 @@
+"""The fields that every sheet has, and the game's own among them."""
+
+from collections.abc import Mapping
+
+from sheetkeeper.engine.fields.base import Field
+from sheetkeeper.engine.fields.number import FULL, Pool
+from sheetkeeper.engine.fields.stats import Stats
+from sheetkeeper.engine.fields.tables import NAME, FreeTable, Group
+from sheetkeeper.engine.fields.text import Prose, Text
+from sheetkeeper.engine.loader.table_reader import TableReader
+from sheetkeeper.engine.system import FORMAT, DerivedRule
+
+
+def whole_sheet(fields: Mapping[str, Field], derived: Mapping[str, DerivedRule], bio: TableReader) -> Group:
+    """All the fields of a sheet, in the order in which they are shown."""
+    members = [Text("system"), FORMAT, NAME, Text("player"), *fields.values()]
+    if reasons := _reasons(fields):
+        members.append(Group("reasons", "Reasons", "A line on each stat, if you like", reasons))
+    pools = [Pool(rule.field, starts_full=rule.starts_full) for rule in derived.values() if rule.is_pool]
+    overrides = [rule.field for rule in derived.values()]
+    members += [
+        FreeTable("bio", "Bio", "Any fields you like, in your own order", _usual_bio(bio)),
+        Prose("notes"),
+        Group("current", "Current", f'A number, or "{FULL}" to follow the maximum', pools, closed=True),
+        Group("override", "Set by hand", "Replaces a derived value", overrides, closed=True),
+    ]
+    return Group("", "the sheet", members=members)
+
+
+def _reasons(fields: Mapping[str, Field]) -> list[Field]:
+    groups = [field for field in fields.values() if isinstance(field, Stats) and field.has_reasons]
+    return [Text(key, stat.label) for group in groups for key, stat in group.stats.items()]
+
+
+def _usual_bio(bio: TableReader) -> list[Field]:
+    kinds = {kind.kind: kind for kind in (Text, Prose)}
+    return [kinds.get(bio.word(key, kinds), Text)(key) for key in bio.data]

@@ -1,0 +1,141 @@
+"""From the words that someone typed after a check or an action to the values of its options."""
+
+from collections.abc import Collection, Iterable, Mapping
+from typing import NamedTuple
+
+from sheetkeeper.engine.fields.base import Understood, ValueField
+from sheetkeeper.engine.fields.number import SIGNS, looks_like_amount
+from sheetkeeper.engine.fields.references import EntryOption
+from sheetkeeper.engine.rules.options import as_list
+from sheetkeeper.engine.rules.typed_names import find_entry
+from sheetkeeper.engine.sheet.character import Character
+from sheetkeeper.errors import Refusal
+from sheetkeeper.words import choose, fold, listed, matching, quoted, suggestion
+
+_LONGEST_PHRASE = 4  # Words in one choice.
+
+
+class _Keyword(NamedTuple):
+    word: str
+    option: ValueField
+    text: str
+
+
+def read_words(
+    character: Character, options: Mapping[str, ValueField], words: Iterable[str], preset: Collection[str] = ()
+) -> dict[str, Understood]:
+    """Values from `key=value` words, or from bare ones such as `hard`, `+1` or a name.
+
+    A bare number never replaces one that is `preset`, such as a skill's own level. A target stays a name, for only a
+    campaign can say whose it is.
+    """
+    given = {}
+    for key, texts in _texts_by_option(options, words, preset).items():
+        option = options[key]
+        if len(texts) > 1 and not option.repeat:
+            raise Refusal(f"{option.label} is given twice, as {listed(map(quoted, texts), 'and')}")
+        values = [_read(character, option, text) for text in texts]
+        given[key] = values if option.repeat else values[0]
+    return given
+
+
+def read_values(
+    character: Character, options: Mapping[str, ValueField], values: Mapping[str, object]
+) -> dict[str, Understood]:
+    """As `read_words`, for a program that gives each option under its key."""
+    given = {}
+    for key, value in values.items():
+        option = options[choose(key, options, "option")]
+        if option.repeat:
+            given[option.key] = [option.read(each) for each in as_list(value)]
+        else:
+            given[option.key] = _read(character, option, value)
+    return given
+
+
+def _read(character: Character, option: ValueField, value: object) -> Understood:
+    if isinstance(option, EntryOption) and value:
+        return find_entry(character, option.source, str(value))
+    return option.read(value)
+
+
+def _texts_by_option(
+    options: Mapping[str, ValueField], words: Iterable[str], preset: Collection[str]
+) -> dict[str, list[str]]:
+    open_options = [option for option in options.values() if not _is_fixed(option, preset)]
+    typed: dict[str, list[str]] = {}
+    last: ValueField | None = None
+    for word in _phrases(options, words):
+        key, equals, text = word.partition("=")
+        if equals:
+            option = options[choose(key, options, "option")]
+        elif last and last.takes_words and _goes_on_a_name(options.values(), word):
+            typed[last.key][-1] += f" {word}"
+            continue
+        else:
+            option, text = _bare(open_options, word, taken=typed)
+        typed.setdefault(option.key, []).append(text)
+        last = option
+    return typed
+
+
+def _is_fixed(option: ValueField, preset: Collection[str]) -> bool:
+    return option.key in preset and option.is_number and not option.repeat
+
+
+def _goes_on_a_name(options: Iterable[ValueField], word: str) -> bool:
+    return bool(word) and not word.startswith(SIGNS) and not _exact_keyword(options, word)
+
+
+def _phrases(options: Mapping[str, ValueField], words: Iterable[str]) -> list[str]:
+    """Join the words that make up one choice, such as `very hard`."""
+    choices = {fold(name) for option in options.values() for name in option.choices}
+    rest = list(words)
+    phrases = []
+    while rest:
+        length = _phrase_length(rest, choices)
+        phrases.append(" ".join(rest[:length]))
+        del rest[:length]
+    return phrases
+
+
+def _phrase_length(words: list[str], choices: Collection[str]) -> int:
+    for length in range(min(_LONGEST_PHRASE, len(words)), 1, -1):
+        value = " ".join(words[:length]).rpartition("=")[2]
+        if fold(value) in choices:
+            return length
+    return 1
+
+
+def _bare(options: list[ValueField], word: str, taken: Collection[str]) -> tuple[ValueField, str]:
+    """The option that a word without `key=` is for, and the text that it gives."""
+    if keyword := _exact_keyword(options, word) or _cut_keyword(options, word):
+        return keyword.option, keyword.text
+    claimants = [option for option in options if option.claim(word)]
+    claimants.sort(key=lambda option: -option.claim(word))
+    free = [option for option in claimants if option.repeat or option.key not in taken]
+    if claimants:
+        return (free or claimants)[0], word
+    known = [keyword.word for keyword in _keywords(options) if keyword.option.keywords_can_be_cut]
+    hint = suggestion(word, known or [f"{option.key}=…" for option in options]) or "; there are none"
+    raise Refusal(f"{quoted(word)} is not an option here{hint}")
+
+
+def _keywords(options: Iterable[ValueField]) -> list[_Keyword]:
+    keywords = [_Keyword(word, option, text) for option in options for word, text in option.keywords.items()]
+    return sorted(keywords, key=lambda keyword: keyword.option.is_switch)  # A choice wins over a flag.
+
+
+def _exact_keyword(options: Iterable[ValueField], word: str) -> _Keyword | None:
+    spellings = (fold(word), fold(word).replace("_", " "))
+    return next((keyword for keyword in _keywords(options) if fold(keyword.word) in spellings), None)
+
+
+def _cut_keyword(options: Iterable[ValueField], word: str) -> _Keyword | None:
+    if looks_like_amount(word):
+        return None
+    keywords = [keyword for keyword in _keywords(options) if keyword.option.keywords_can_be_cut]
+    found = matching(word, keywords, lambda keyword: [keyword.word])
+    if len(found) > 1:
+        raise Refusal(f"{quoted(word)} could be {listed(keyword.word for keyword in found)}")
+    return found[0] if found else None

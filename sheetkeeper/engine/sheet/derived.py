@@ -1,0 +1,77 @@
+"""Working out a derived value, with the parts that explain it."""
+
+import math
+from typing import NamedTuple
+
+from sheetkeeper.engine.fields.number import Number
+from sheetkeeper.engine.formulas.formula import entry_scopes
+from sheetkeeper.engine.formulas.values import MAX_DIGITS, TOO_BIG, FormulaError, Scope, Unusable
+from sheetkeeper.engine.system import DerivedRule, PartRule
+
+MAX_LABEL = 200
+
+
+class Part(NamedTuple):
+    label: str
+    value: int
+    ignored: str = ""  # Why it does not count, if it does not.
+
+
+class Derived(NamedTuple):
+    field: Number
+    value: int | None  # None if it cannot be worked out; `error` says why.
+    parts: tuple[Part, ...] = ()  # They add up to the value.
+    ignored: tuple[Part, ...] = ()
+    by_hand: bool = False
+    error: str = ""
+
+
+def derive(rule: DerivedRule, scope: Scope, override: int | Unusable | None) -> Derived:
+    field = rule.field
+    if isinstance(override, Unusable):
+        return Derived(field, None, error=override.why)
+    if override is not None:
+        return Derived(field, override, (Part("set by hand", override),), by_hand=True)
+    try:
+        found = [part for part_rule in rule.parts for part in _parts(part_rule, scope)]
+    except FormulaError as error:
+        return Derived(field, None, error=str(error))
+
+    counted = [part for part in found if not part.ignored]
+    ignored = [part for part in found if part.ignored]
+    total = sum(part.value for part in counted)
+    value = field.clamp(total)
+    if value != total:
+        bound = "at most" if value < total else "at least"
+        counted.append(Part(f"{bound} {value}", value - total))
+    if abs(value) >= TOO_BIG:
+        return Derived(field, None, error=f"a number can have {MAX_DIGITS} digits at most")
+    return Derived(field, value, tuple(counted), tuple(ignored))
+
+
+def _parts(rule: PartRule, scope: Scope) -> list[Part]:
+    scopes = entry_scopes(scope, rule.entries) if rule.entries else [scope]
+    parts = []
+    for each in scopes:
+        counts = rule.when is None or rule.when.holds(each)
+        if not counts and not rule.otherwise:
+            continue
+        if value := math.floor(rule.value.number(each)):
+            label = rule.label.text(each)[:MAX_LABEL]
+            parts.append(Part(label, value, "" if counts else rule.otherwise))
+    return _only_best(parts) if rule.best else parts
+
+
+def _only_best(parts: list[Part]) -> list[Part]:
+    counted = [part for part in parts if not part.ignored]
+    if not counted:
+        return parts
+    best = max(counted, key=lambda part: part.value)
+    return [_beside_best(part, best) for part in parts]
+
+
+def _beside_best(part: Part, best: Part) -> Part:
+    if part is best or part.ignored:
+        return part
+    reason = "is better" if best.value > part.value else "already counts"
+    return part._replace(ignored=f"{best.label} {reason}")

@@ -1,0 +1,60 @@
+"""What the parts of a sheet are called, and the few words that sum up an entry."""
+
+from collections.abc import Mapping
+
+from sheetkeeper.engine.edits import KeyPath
+from sheetkeeper.engine.fields.base import Understood, ValueField
+from sheetkeeper.engine.fields.tables import Container, Group
+from sheetkeeper.engine.formulas.values import Scope, Unusable, layered
+from sheetkeeper.engine.sheet.character import Character
+from sheetkeeper.words import label_of
+
+
+def label_at(character: Character, path: KeyPath) -> str:
+    """A name for a value that is clear away from its row: `Body`, `Way level`, `Longbow damage`."""
+    field = character.system.field_at(path)
+    if entry := character.entry_at(path):
+        if len(path) == len(entry.path):
+            return entry.name
+        inner = field.label.lower() if field else words_of(path[2:])
+        return f"{entry.name} {inner}"
+    if field is None:
+        is_in_bio = path[0] == "bio"
+        return label_of(words_of(path[1:] if is_in_bio else path))
+    group = character.system.field_at(path[:1])
+    if group is field or not isinstance(group, Group) or group.key == "current":
+        return field.label
+    if group.key in ("override", "reasons"):
+        return f"{field.label} ({group.label.lower()})"
+    return f"{group.label} {field.label.lower()}"
+
+
+def words_of(path: KeyPath) -> str:
+    """The user's own keys as words. Entries count from 1."""
+    words = [str(key + 1) if isinstance(key, int) else key for key in path]
+    return " ".join(words).replace("_", " ")
+
+
+def traits(table: Container, values: Mapping[str, Understood]) -> list[str]:
+    """What sets a group or an entry apart, a few words each: `worn`, `hard armour`. Its name and prose are left out."""
+    scope = layered(table.for_formulas(values, {}))
+    telling = [field for key, field in table.value_fields.items() if _is_telling(field, values[key])]
+    found = [_trait(field, values[field.key], scope) for field in telling]
+    return [trait for trait in found if trait]
+
+
+def _is_telling(field: ValueField, value: Understood) -> bool:
+    if field.key == "name" or field.is_prose:
+        return False
+    if value in (None, "") or isinstance(value, Unusable):
+        return False
+    return bool(field.infer) or value != field.default
+
+
+def _trait(field: ValueField, value: Understood, scope: Scope) -> str:
+    if not field.show:
+        return field.trait(value)
+    own = field.for_show(value)
+    if own is not None:
+        scope = layered({field.key: own}, scope)
+    return field.show.text(scope)

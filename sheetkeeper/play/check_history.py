@@ -1,0 +1,62 @@
+"""What the log says about a character's rolls: which was the last, and what has become of it."""
+
+from collections.abc import Iterator
+
+from sheetkeeper.errors import Refusal
+from sheetkeeper.store.campaign import Sheet
+from sheetkeeper.store.character_ref import CharacterRef
+from sheetkeeper.store.log import Log
+from sheetkeeper.store.log_entry import LogEntry
+from sheetkeeper.store.log_query import LogQuery
+
+
+def last_roll(log: Log, ref: CharacterRef | None) -> LogEntry | None:
+    """The newest roll or check of one character or, without one, of anybody."""
+    query = LogQuery(refs=[ref]) if ref else None
+    return next((entry for entry in log.newest_first(query) if entry.total is not None), None)
+
+
+def rerollable(log: Log, sheet: Sheet) -> LogEntry:
+    """A character's last check, if it can be rolled again."""
+    entries = log.newest_first(LogQuery(refs=[sheet.ref]))
+    last = next((entry for entry in entries if entry.kind == "check"), None)
+    if last is None:
+        raise Refusal(f"{sheet.name} has no check in the log to reroll")
+    if last.reroll_of:
+        raise Refusal(f"{sheet.name}'s last check was a reroll, and that result stands")
+    if _is_applied(log, last):
+        raise Refusal(f"{sheet.name}'s last check has been applied, so it cannot be rerolled")
+    if not last.replay:
+        raise Refusal(f"the log does not say how {sheet.name}'s last check was made")
+    system = sheet.character.system
+    if not system.check_called(last.replay.check).reroll:
+        raise Refusal(f"{system.title} has no rerolls")
+    return last
+
+
+def require_unapplied(log: Log, check: LogEntry) -> None:
+    """Refuse unless the log holds this check, and what it leads to is still to be done."""
+    is_logged = any(entry.id == check.id for entry in log.newest_first(LogQuery(id=check.id)))
+    if not is_logged or not check.id or not check.follow_up:
+        raise Refusal("that roll has nothing to apply")
+    if _is_applied(log, check):
+        raise Refusal("that check has been applied already")
+    if any(entry.reroll_of == check.id for entry in _sequels(log, check)):
+        raise Refusal("that check has been rerolled already")
+
+
+def _sequels(log: Log, first: LogEntry) -> Iterator[LogEntry]:
+    """The later entries that refer to one, newest first."""
+    for entry in log.newest_first(LogQuery(id=first.id)):
+        if entry.id == first.id:
+            return
+        yield entry
+
+
+def _is_applied(log: Log, check: LogEntry) -> bool:
+    return any(entry.applies == check.id and not _is_undone(log, entry) for entry in _sequels(log, check))
+
+
+def _is_undone(log: Log, action: LogEntry) -> bool:
+    latest = next(_sequels(log, action), None)
+    return latest is not None and latest.kind == "undo"

@@ -1,0 +1,149 @@
+"""Noticing that a sheet's file was renamed, so that the log, the encounter, its backups and its drafts follow it.
+
+A file counts as renamed when it has gone since the last look, and exactly one file that is new since then is the
+same character: it holds the same bytes, or the same but for the name, or the same name, the same game and
+at least half of the values that it had.
+"""
+
+from collections.abc import Callable, Collection, Iterator, Mapping
+from contextlib import suppress
+from pathlib import Path
+from typing import NamedTuple
+
+from sheetkeeper.errors import EXPECTED
+from sheetkeeper.play.rolls import ClockAndDice
+from sheetkeeper.store.campaign import CampaignFolder, Sheet, stated
+from sheetkeeper.store.character_ref import CharacterRef
+from sheetkeeper.store.file_transaction import FileChange, file_transaction
+from sheetkeeper.store.files import read_bytes
+from sheetkeeper.store.log_query import LogQuery
+from sheetkeeper.store.toml.document import FileError
+from sheetkeeper.words import fold
+
+
+class _Traits(NamedTuple):
+    """What a sheet can be known by. Each is empty if there is no telling."""
+
+    content: bytes = b""
+    all_but_name: str = ""
+    name: str = ""
+    game: str = ""
+    values: frozenset[str] = frozenset()  # Each with the keys that lead to it.
+
+    def may_have_become(self, new: "_Traits") -> bool:
+        """Whether a few edits could lead to `new`. Two Guards share their name, and little else."""
+        if self.game and self.game != new.game:
+            return False
+        kept = self.values & new.values
+        return 2 * len(kept) >= len(self.values)
+
+
+_BY_STRENGTH: list[Callable[[_Traits], object]] = [
+    lambda traits: traits.content,
+    lambda traits: traits.all_but_name,
+    lambda traits: traits.name,
+]
+
+
+def record(campaign: CampaignFolder, clock: ClockAndDice) -> None:
+    """Look at the folder, and move to its new name all that belongs to a renamed file."""
+    if campaign.listing.read() == set(campaign.sheet_files()):
+        return
+    with file_transaction(campaign) as files:
+        before = campaign.listing.read()
+        now = set(campaign.sheet_files())
+        moves = _moves(campaign, gone=before - now, new=now - before)
+        for old, new in moves.items():
+            files.log_entries.append(clock.entry("rename")._replace(sheet=new, renamed_from=old))
+            with suppress(FileError):  # A broken encounter is never written to.
+                encounter = campaign.encounter()
+                files.edit(encounter.document.path, encounter.edits_for_rename(old, new))
+    with file_transaction(campaign):
+        for old, new in moves.items():
+            campaign.backups.rename(old, new)
+            campaign.drafts.rename(old, new)
+        campaign.listing.write(now)
+
+
+def rule_out(campaign: CampaignFolder, changes: Mapping[Path, FileChange]) -> None:
+    """Note the sheets that we have made or deleted ourselves, which are therefore no renames."""
+    made = {campaign.file_at(path) for path, change in changes.items() if change.before is None}
+    deleted = {campaign.file_at(path) for path, change in changes.items() if change.after is None}
+    if made or deleted:
+        with suppress(*EXPECTED), file_transaction(campaign):
+            made &= set(campaign.sheet_files())
+            campaign.listing.write((campaign.listing.read() | made) - deleted)
+
+
+def keep_seen(campaign: CampaignFolder, sheet: Sheet) -> None:
+    """Back up a version that is in use, whoever wrote it. It can then be restored, and known again after a rename."""
+    with suppress(*EXPECTED):
+        backups = campaign.backups.of(sheet.ref.file)
+        if not backups or read_bytes(backups[0].path) != sheet.document.raw:
+            with file_transaction(campaign):
+                campaign.backups.keep(sheet.ref.file, sheet.document.raw)
+
+
+def _moves(campaign: CampaignFolder, gone: Collection[str], new: Collection[str]) -> dict[str, str]:
+    if not gone or not new:
+        return {}
+    olds = {file: _last_known(campaign, file) for file in sorted(gone)}
+    news = {file: _traits(campaign, campaign.path_of(file)) for file in sorted(new)}
+    moves = {}
+    for trait in _BY_STRENGTH:
+        arrivals = _unique_by(trait, news)
+        for value, old in _unique_by(trait, olds).items():
+            if value in arrivals and olds[old].may_have_become(news[arrivals[value]]):
+                moves[old] = arrivals[value]
+                del olds[old], news[arrivals[value]]
+    return moves
+
+
+def _unique_by(trait: Callable[[_Traits], object], sheets: Mapping[str, _Traits]) -> dict[object, str]:
+    """Each file by its trait, where no other has the same."""
+    files: dict[object, list[str]] = {}
+    for file, traits in sheets.items():
+        files.setdefault(trait(traits), []).append(file)
+    return {value: sharers[0] for value, sharers in files.items() if value and len(sharers) == 1}
+
+
+def _last_known(campaign: CampaignFolder, file: str) -> _Traits:
+    """What a file was, going by its last backup or else by the name that the encounter or the log has for it."""
+    if backups := campaign.backups.of(file):
+        return _traits(campaign, backups[0].path)
+    with suppress(FileError):
+        for each in campaign.encounter().records:
+            if each.ref.file == file:
+                return _Traits(name=each.name.rpartition(" ")[0] if each.ref.copy else each.name)
+    last = next(campaign.log.newest_first(LogQuery(refs=[CharacterRef(file)])), None)
+    return _Traits(name=last.character if last else "")
+
+
+def _traits(campaign: CampaignFolder, path: Path) -> _Traits:
+    try:
+        document = campaign.document(path)
+    except FileError:
+        return _Traits(read_bytes(path) or b"")
+    game = stated("system", document.data)
+    if not game:
+        return _Traits()
+    rest = {key: value for key, value in document.data.items() if fold(key) not in ("name", "system")}
+    return _Traits(
+        content=document.raw,
+        all_but_name=repr((game, rest)) if rest else "",  # Any two bare sheets are alike but for their names.
+        name=stated("name", document.data),
+        game=fold(game),
+        values=frozenset(_values_in(rest)),
+    )
+
+
+def _values_in(value: object, keys: str = "") -> Iterator[str]:
+    """Each value after the keys that lead to it, without the blanks that any two new sheets share."""
+    if isinstance(value, dict):
+        for key, inner in value.items():
+            yield from _values_in(inner, f"{keys}.{fold(key)}")
+    elif isinstance(value, list):
+        for inner in value:
+            yield from _values_in(inner, keys)
+    elif value:
+        yield f"{keys} = {value!r}"

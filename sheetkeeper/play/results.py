@@ -1,0 +1,137 @@
+"""What a transaction did. `wording` puts each into words."""
+
+from collections.abc import Sequence
+from typing import NamedTuple, TypeAlias
+
+from sheetkeeper.store.character_ref import CharacterRef
+from sheetkeeper.store.log_entry import LogEntry
+
+# ---- On a sheet ----
+
+
+class ValueSet(NamedTuple):
+    label: str
+    before: str
+    after: str
+
+
+class Added(NamedTuple):
+    name: str
+
+
+class Removed(NamedTuple):
+    name: str
+
+
+class Moved(NamedTuple):
+    name: str
+    by: int
+
+
+class Renamed(NamedTuple):
+    old: str
+    new: str
+
+
+SheetChange: TypeAlias = ValueSet | Added | Removed | Moved | Renamed
+
+
+class SheetEdited(NamedTuple):
+    name: str
+    changes: Sequence[SheetChange]
+
+
+# ---- In the campaign ----
+
+
+class Created(NamedTuple):
+    ref: CharacterRef
+    name: str
+
+
+class Duplicated(NamedTuple):
+    ref: CharacterRef  # The new sheet.
+    original: str
+
+
+class Deleted(NamedTuple):
+    file: str
+
+
+class Restored(NamedTuple):
+    file: str
+
+
+class SamplesAdded(NamedTuple):
+    files: Sequence[str]
+
+
+class HouseRuleSet(NamedTuple):
+    label: str
+    value: str  # Blank for the default.
+
+
+# ---- In play ----
+
+
+class Checked(NamedTuple):
+    entry: LogEntry
+    applied: LogEntry | None = None  # The action that it led to, if that was applied at once.
+
+
+class Acted(NamedTuple):
+    entries: Sequence[LogEntry]  # One for each character.
+
+
+# ---- In the encounter ----
+
+
+class Joined(NamedTuple):
+    name: str
+    copies: int
+
+
+class Left(NamedTuple):
+    names: Sequence[str]
+
+
+class TurnMarked(NamedTuple):
+    name: str
+    acted: bool
+
+
+class Noted(NamedTuple):
+    name: str
+
+
+class Sorted(NamedTuple):
+    column: str
+
+
+class RoundBegun(NamedTuple):
+    number: int
+
+
+class EncounterEnded(NamedTuple):
+    rounds: int
+
+
+Result: TypeAlias = (
+    SheetEdited
+    | Created
+    | Duplicated
+    | Deleted
+    | Restored
+    | SamplesAdded
+    | HouseRuleSet
+    | Checked
+    | Acted
+    | Joined
+    | Left
+    | TurnMarked
+    | Noted
+    | Moved
+    | Sorted
+    | RoundBegun
+    | EncounterEnded
+)

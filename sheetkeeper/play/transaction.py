@@ -1,0 +1,54 @@
+"""One change in the making: all that it does to sheets, copies and the log is saved together, or not at all."""
+
+from collections.abc import Sequence
+
+from sheetkeeper.engine.edits import Edit
+from sheetkeeper.engine.sheet.changes import new_problems
+from sheetkeeper.errors import Refusal
+from sheetkeeper.play.results import Result
+from sheetkeeper.store.campaign import CampaignFolder, Sheet
+from sheetkeeper.store.character_ref import CharacterRef
+from sheetkeeper.store.file_transaction import FileTransaction
+from sheetkeeper.store.log_entry import LogEntry
+
+
+class Transaction:
+    """It holds the folder's lock. Give it its `result`, by which undo says what it undid."""
+
+    def __init__(self, campaign: CampaignFolder, files: FileTransaction, result: Result | None) -> None:
+        self.campaign = campaign
+        self.files = files
+        self.result = result
+        self._changed: dict[CharacterRef, Sheet] = {}
+
+    def fresh(self, ref: CharacterRef) -> Sheet:
+        """A character as its files are now, with what this transaction has done to it so far."""
+        self.files.claim(self.campaign.path_of(ref.file))
+        return self._changed.get(ref) or self.campaign.sheet(ref)
+
+    def change(self, ref: CharacterRef, edits: Sequence[Edit]) -> None:
+        """Apply edits made for a character as it was seen, unless they overwrite something or break a rule."""
+        now = self.fresh(ref)
+        after = now.character.after(edits)
+        if problems := new_problems(now.character, after, edits):
+            raise Refusal("\n".join(problem.message for problem in problems))
+        self._changed[ref] = now._replace(character=after)
+        if not ref.copy:
+            self.files.edit(now.path, edits)
+
+    def log(self, entry: LogEntry) -> None:
+        self.files.log_entries.append(entry)
+
+    def store_copies(self) -> None:
+        """Put what the changed copies have of their own into the encounter, in one edit of that file."""
+        copies = [sheet for sheet in self._changed.values() if sheet.ref.copy]
+        if not copies:
+            return
+        encounter = self.campaign.encounter()
+        edits: list[Edit] = []
+        for sheet in copies:
+            record = encounter.find(sheet.ref)
+            if not record:
+                raise Refusal(f"{sheet.name} is no longer in the encounter")
+            edits += encounter.edits_for(record.holding(sheet.character.data, sheet.document.data))
+        self.files.edit(encounter.document.path, edits)

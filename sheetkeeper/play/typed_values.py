@@ -1,0 +1,57 @@
+"""A sheet's values as text to edit, and typed text as edits."""
+
+import re
+
+from sheetkeeper.engine.edits import ABSENT, Edit, KeyPath
+from sheetkeeper.engine.fields.base import ValueField
+from sheetkeeper.engine.fields.stats import Stats
+from sheetkeeper.engine.formulas.values import Unusable
+from sheetkeeper.engine.sheet import changes
+from sheetkeeper.engine.sheet.character import Character
+from sheetkeeper.engine.sheet.labels import label_at
+from sheetkeeper.errors import Refusal
+from sheetkeeper.play.results import ValueSet
+from sheetkeeper.store.toml.serialise import read_value, spell
+
+_PLAIN_NUMBER = re.compile(r"0|-?[1-9][0-9]{0,14}")
+
+
+def text_at(character: Character, path: KeyPath) -> str:
+    """A value as it is put before someone to edit. One that breaks a rule is given as the file has it."""
+    field = character.system.field_at(path)
+    value = character.value(path)
+    if isinstance(field, ValueField) and value is not ABSENT and not isinstance(value, Unusable):
+        return field.shown(value)
+    written = character.reading.written(path)
+    if isinstance(written, str):
+        return written
+    if isinstance(field, Stats):
+        return field.short_form(value)
+    return "" if written is ABSENT else spell(written)
+
+
+def typed_edits(character: Character, path: KeyPath, text: str) -> list[Edit]:
+    if field := character.system.field_at(path):
+        return changes.assign(character, path, field, text)
+    return changes.write(character, path, _own_value(character, path, text))
+
+
+def value_set(before: Character, after: Character, path: KeyPath) -> ValueSet:
+    """How the value at `path` has changed. A rank moves others, so its whole ranking is told."""
+    if changes.ranking_around(before, path):
+        path = path[:1]
+    label = label_at(before, path)
+    pool = str(path[-1])
+    if path[0] == "current" and pool in before.current and pool in after.current:
+        return ValueSet(label, str(before.current[pool]), str(after.current[pool]))
+    return ValueSet(label, text_at(before, path), text_at(after, path))
+
+
+def _own_value(character: Character, path: KeyPath, text: str) -> object:
+    """The user's own keys keep their type. New ones are text, but for plain whole numbers."""
+    old = character.reading.written(path)
+    if isinstance(old, dict):
+        raise Refusal(f"{label_at(character, path)} is a table; set one of its keys")
+    if isinstance(old, str) or (old is ABSENT and not _PLAIN_NUMBER.fullmatch(text)):
+        return text
+    return read_value(text)

@@ -1,0 +1,96 @@
+"""Results in English, so that the app, the commands and the log all say the same."""
+
+from collections.abc import Sequence
+from typing import assert_never
+
+from sheetkeeper.play import results
+from sheetkeeper.play.results import Result, SheetChange
+from sheetkeeper.store.log_entry import LogEntry
+
+_LONGEST_VALUES = 40  # Old and new together. Longer ones are not quoted.
+
+
+def told(result: Result | SheetChange) -> str:
+    """What has just been done."""
+    match result:
+        case results.SheetEdited(_, changes):
+            return " · ".join(map(told, changes))
+        case results.ValueSet(label, before, after):
+            return _value_set(label, before or "none", after or "none")
+        case results.Added(name):
+            return f"added {name}"
+        case results.Removed(name):
+            return f"removed {name}"
+        case results.Moved(name, by):
+            return f"moved {name} {'up' if by < 0 else 'down'}"
+        case results.Renamed(old, new):
+            return f"renamed {old} to {new}"
+        case results.Created(ref, _):
+            return f"created {ref.file}"
+        case results.Duplicated(ref, _):
+            return f"duplicated as {ref.file}"
+        case results.Deleted(file):
+            return f"deleted {file}"
+        case results.Restored(file):
+            return f"restored {file}"
+        case results.SamplesAdded():
+            return "added the samples"
+        case results.HouseRuleSet(label, value):
+            return f"house rule {label.lower()}: {value or 'default'}"
+        case results.Checked(entry, _):
+            return f"{entry.character}: {entry.total}, {entry.outcome}"
+        case results.Acted([entry]):
+            return f"{entry.character}: {entry.text}"
+        case results.Acted(entries):
+            return f"{entries[0].what} to {len(entries)} at once"
+        case results.Joined(name, copies):
+            return f"added {copies} × {name}" if copies else f"added {name}"
+        case results.Left(names):
+            return f"took {', '.join(names)} out of the encounter"
+        case results.TurnMarked(name, acted):
+            return f"{name} has {'acted' if acted else 'not acted'}"
+        case results.Noted(name):
+            return f"note on {name}"
+        case results.Sorted(column):
+            return f"sorted by {column}"
+        case results.RoundBegun(number):
+            return f"round {number} begins"
+        case results.EncounterEnded():
+            return "the encounter is over"
+    assert_never(result)
+
+
+def in_history(result: Result) -> str:
+    """What an undo or a redo calls it. That may come much later, so it names whom it was about."""
+    match result:
+        case results.SheetEdited(name, _):
+            return f"{name}: {told(result)}"
+        case results.Created(_, name):
+            return f"creating {name}"
+        case results.Duplicated(_, original):
+            return f"duplicating {original}"
+        case results.Deleted(file):
+            return f"deleting {file}"
+        case results.Restored(file):
+            return f"restoring {file}"
+        case results.SamplesAdded():
+            return "adding the samples"
+        case results.Checked(entry, None):
+            return f"{entry.character}: the price of a reroll"
+        case results.Checked(_, LogEntry() as applied):
+            return _action([applied])
+        case results.Acted(entries):
+            return _action(entries)
+    return told(result)
+
+
+def _action(entries: Sequence[LogEntry]) -> str:
+    names = ", ".join(entry.character for entry in entries)
+    return f"{names}: {entries[-1].what}"
+
+
+def _value_set(label: str, before: str, after: str) -> str:
+    both = before + after
+    if len(both) > _LONGEST_VALUES or "\n" in both:
+        return f"{label} edited"
+    return f"{label} {before} → {after}"

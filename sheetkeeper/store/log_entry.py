@@ -1,0 +1,141 @@
+"""One line of the log, and its JSON."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any, NamedTuple
+
+from sheetkeeper.store.character_ref import CharacterRef
+
+_LISTS = {"faces": int, "notices": str, "steps": str}
+_NOT_TEXT: dict[str, tuple[type, ...]] = {"total": (int, float), "success": (bool,), "replay": (dict,), "report": ()}
+
+
+class FollowUp(NamedTuple):
+    """The action that a check leads to, with its options as they were rolled."""
+
+    action: str
+    options: Mapping[str, object]
+    on_self: bool = False
+
+    def as_json(self) -> dict[str, object]:
+        data: dict[str, object] = {"do": self.action, "options": self.options}
+        if self.on_self:
+            data["self"] = True
+        return data
+
+
+class Replay(NamedTuple):
+    """How a check was made, so that it can be rolled again or applied later."""
+
+    label: str
+    check: str
+    own: Mapping[str, object]  # The options that its subject filled in.
+    given: Mapping[str, object]  # Those that the player added.
+    target: CharacterRef | None = None
+    follow_up: FollowUp | None = None
+
+    def as_json(self) -> dict[str, object]:
+        data: dict[str, object] = {"label": self.label, "check": self.check, "own": self.own, "given": self.given}
+        if self.target:
+            data["target"] = list(self.target)
+        if self.follow_up:
+            data["then"] = self.follow_up.as_json()
+        return data
+
+
+class LogEntry(NamedTuple):
+    """docs/files.md explains each key."""
+
+    id: str = ""
+    time: str = ""
+    kind: str = "roll"  # Or "check", "action", "undo", "redo", "rename".
+    character: str = ""
+    sheet: str = ""
+    copy: str = ""
+    what: str = ""
+    target: str = ""
+    notation: str = ""
+    working: str = ""
+    faces: Sequence[int] = ()
+    total: float | None = None
+    outcome: str = ""
+    success: bool | None = None
+    chance: str = ""  # A fraction, with ~ before it if it is not exact.
+    dice: str = ""  # "fair", "seeded" or "entered".
+    seed: str = ""
+    note: str = ""
+    text: str = ""  # What an action did, or what a hit would do.
+    notices: Sequence[str] = ()
+    reroll_of: str = ""
+    applies: str = ""
+    steps: Sequence[str] = ()  # The log entries that an undo or redo is about.
+    renamed_from: str = ""
+    replay: Replay | None = None
+    report: Mapping[str, int] = {}  # Written as keys of their own, such as "raw_damage".
+
+    @property
+    def ref(self) -> CharacterRef | None:
+        """Whose it is, if anyone's."""
+        return CharacterRef(self.sheet, self.copy) if self.sheet else None
+
+    @property
+    def follow_up(self) -> FollowUp | None:
+        return self.replay.follow_up if self.replay else None
+
+    @property
+    def aimed_at(self) -> CharacterRef | None:
+        """Whom its follow-up is for, if that is settled."""
+        if self.follow_up and self.follow_up.on_self:
+            return self.ref
+        return self.replay.target if self.replay else None
+
+    def with_files(self, moved: Mapping[str, str]) -> "LogEntry":
+        """This entry, with the present names of files that have been renamed since."""
+        replay = self.replay
+        if replay and replay.target and replay.target.file in moved:
+            target = replay.target._replace(file=moved[replay.target.file])
+            replay = replay._replace(target=target)
+        return self._replace(sheet=moved.get(self.sheet, self.sheet), replay=replay)
+
+    def as_json(self) -> dict[str, object]:
+        """Its keys, without those that are empty."""
+        data = {key: value for key, value in self._asdict().items() if value or value == 0}
+        if self.replay:
+            data["replay"] = self.replay.as_json()
+        data.pop("report", None)
+        return data | dict(self.report)
+
+
+def entry_from_json(data: Mapping[str, object]) -> LogEntry | None:
+    """The entry in a line's JSON. Anyone can edit a log, so a key of the wrong shape is dropped."""
+    known: dict[str, Any] = {}
+    report = {}
+    for key, value in data.items():
+        if key in LogEntry._field_defaults:
+            if _has_shape(key, value):
+                known[key] = value
+        elif type(value) is int:
+            report[key] = value
+    if "replay" in known:
+        known["replay"] = _replay_from_json(known["replay"])
+    return LogEntry(**known, report=report) if known else None
+
+
+def _has_shape(key: str, value: object) -> bool:
+    if key in _LISTS:
+        return isinstance(value, list) and all(isinstance(each, _LISTS[key]) for each in value)
+    return isinstance(value, _NOT_TEXT.get(key, str))
+
+
+def _replay_from_json(data: Mapping[str, object]) -> Replay | None:
+    own = data.get("own")
+    given = data.get("given")
+    if not isinstance(own, dict) or not isinstance(given, dict):
+        return None
+    replay = Replay(str(data.get("label")), str(data.get("check")), own, given)
+    match data.get("target"):
+        case [str(file), str(copy)]:
+            replay = replay._replace(target=CharacterRef(file, copy))
+    match data.get("then"):
+        case {"do": str(action), "options": dict(options), **rest}:
+            replay = replay._replace(follow_up=FollowUp(action, options, bool(rest.get("self"))))
+    return replay

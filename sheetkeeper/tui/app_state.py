@@ -1,0 +1,103 @@
+"""The parts of the running app, as a command sees them. Each part owns its own state."""
+
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
+
+from textual.app import App
+
+from sheetkeeper.play.results import Result
+from sheetkeeper.play.session import Session
+from sheetkeeper.play.wording import told
+from sheetkeeper.store.character_ref import CharacterRef
+from sheetkeeper.store.preferences import Preferences
+from sheetkeeper.store.watcher import Watcher
+from sheetkeeper.tui.background import Background
+from sheetkeeper.tui.dialogs.dialog import Dialog
+from sheetkeeper.tui.dialogs.stack import DialogStack
+from sheetkeeper.tui.keymap import AppCommand, Keymap
+from sheetkeeper.tui.screens.encounter_screen import EncounterScreen
+from sheetkeeper.tui.screens.log_pane import LogPane
+from sheetkeeper.tui.screens.screen import Screen
+from sheetkeeper.tui.screens.sheet_screen import SheetScreen
+from sheetkeeper.tui.status import Status
+from sheetkeeper.tui.widgets.panels import Panels
+
+# What config.toml calls them.
+LAST_SHEET = "last"
+WAS_IN_ENCOUNTER = "at_table"
+
+
+class Attack(NamedTuple):
+    weapon: object = None  # The identity of a subject.
+    target: CharacterRef | None = None
+
+
+class Recall:
+    """What the prompts offer again during this run."""
+
+    def __init__(self) -> None:
+        self.dice: list[str] = []
+        self.attacks: dict[CharacterRef, Attack] = {}  # Each character's last.
+
+
+class AppState:
+    def __init__(
+        self,
+        app: App[None],
+        session: Session,
+        commands: Sequence[AppCommand["AppState"]],
+        redraw: Callable[[], object],
+    ) -> None:
+        """`redraw` is called after work in the background has ended."""
+        self.app = app
+        self.session = session
+        self.campaign = session.campaign
+        self.preferences = Preferences(self.campaign.folder)
+        self.keymap = Keymap(commands, self.preferences.keys)
+        self.status = Status(self.campaign.folder)
+        self.dialogs = DialogStack(self.campaign.drafts, self.status)
+        self.background = Background(app, redraw)
+        self.recall = Recall()
+        self.panels = Panels()
+        self.log = LogPane(session, self.panels, self.keymap, self.background)
+        self.sheet_screen = SheetScreen(session, self.panels, self.keymap)
+        self.encounter_screen = EncounterScreen(session, self.panels, self.keymap)
+        self.screen: Screen = self.sheet_screen
+        self.watcher = Watcher(self.campaign)
+
+    def open(self, ref: CharacterRef | None) -> None:
+        """Show a character."""
+        self.sheet_screen.open(ref)
+        self.preferences.set_here(LAST_SHEET, ref.file if ref else "")
+        self.switch_to(self.sheet_screen)
+
+    def switch_to(self, screen: Screen) -> None:
+        if screen is not self.screen:
+            self.screen = screen
+            screen.start_afresh()
+        self.panels.active = self.panels.main
+        self.preferences.set_here(WAS_IN_ENCOUNTER, screen is self.encounter_screen)
+
+    def reload(self) -> None:
+        """Read again what the screen shows, and watch those files from now on."""
+        files = self.screen.files()
+        lists_folder = any(dialog.on_folder_change for dialog in self.dialogs)
+        self.watcher.showing(files, whole_folder=lists_folder or not files)
+        self.screen.reload()
+        if self.screen.files() != files:  # One has been renamed.
+            self.reload()
+
+    def ask(self, dialog: Dialog) -> None:
+        self.dialogs.open(dialog)
+
+    def saved(self, result: Result | None, *, undoable: bool = False) -> None:
+        """Say what `play` has just done, if it did anything."""
+        if result is not None:
+            self.status.say_saved(told(result), f"{self.keymap.key('undo')} undoes" if undoable else "")
+
+    def fail(self, error: str) -> None:
+        """Say what went wrong, where the user is looking."""
+        if self.dialogs.top:
+            self.dialogs.top.error = error
+        else:
+            self.status.say_failed(error)

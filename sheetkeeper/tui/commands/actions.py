@@ -1,0 +1,116 @@
+"""The game's own actions, such as damage, on either screen."""
+
+from collections.abc import Mapping, Sequence
+from functools import partial
+
+from rich.text import Text
+
+from sheetkeeper.engine.fields.dice import Dice
+from sheetkeeper.engine.fields.references import EntryOption
+from sheetkeeper.engine.rules.options import Given
+from sheetkeeper.engine.sheet.character import EntryRef
+from sheetkeeper.engine.sheet.labels import traits
+from sheetkeeper.engine.system import ActionRule
+from sheetkeeper.errors import EXPECTED, Refusal, explain
+from sheetkeeper.play import acting
+from sheetkeeper.play.rolls import RollOptions
+from sheetkeeper.store.campaign import Sheet
+from sheetkeeper.store.character_ref import CharacterRef
+from sheetkeeper.tui.app_state import AppState
+from sheetkeeper.tui.dialogs.dialog import Run
+from sheetkeeper.tui.dialogs.menu import Choice, Menu, RunMenu
+from sheetkeeper.tui.dialogs.prompt import Prompt
+from sheetkeeper.tui.drawing.lines import text
+from sheetkeeper.tui.drawing.row import Row
+
+MOST_TRIED = 30
+
+
+def act_by_position(state: AppState, position: int) -> None:
+    system = state.screen.sheets_to_act_on()[0].character.system
+    if position >= len(system.actions):
+        raise Refusal(f"{system.title} has no action for that key")
+    act(state, list(system.actions.values())[position])
+
+
+def action_choices(state: AppState) -> list[Choice[Run]]:
+    sheet = state.screen.sheet_if_any()
+    rules = sheet.character.system.actions.values() if sheet else ()
+    return [Choice(rule.label, partial(act, state, rule), rule.help) for rule in rules]
+
+
+def choose_action(state: AppState) -> None:
+    choices = action_choices(state)
+    if not choices:
+        raise Refusal(f"{state.screen.sheet().character.system.title} has no actions")
+    state.ask(RunMenu(_names(state.screen.sheets_to_act_on()), choices))
+
+
+def act(state: AppState, rule: ActionRule) -> None:
+    """Ask for an action's options, and do it to everyone who is marked, or else to the highlighted character."""
+    sheets = state.screen.sheets_to_act_on()
+    match list(rule.options.values()):
+        case []:
+            _do(state, rule, {sheet.ref: {} for sheet in sheets})
+        case [EntryOption() as option]:
+            state.ask(_entry_menu(state, rule, option, sheets))
+        case _:
+            state.ask(_options_prompt(state, rule, sheets))
+
+
+def _do(state: AppState, rule: ActionRule, given: Mapping[CharacterRef, Given]) -> None:
+    state.saved(acting.act(state.session, rule.name, given, RollOptions()), undoable=True)
+    state.screen.clear_marks()
+
+
+def _entry_menu(state: AppState, rule: ActionRule, option: EntryOption, sheets: Sequence[Sheet]) -> Menu[EntryRef]:
+    """The first character's entries, with those last for which the action would do nothing."""
+    first = sheets[0]
+    entries = first.character.entry_refs(option.source)
+    if not entries:
+        raise Refusal(f"{first.name} has no {option.source}")
+    idle = [entry for entry in entries[:MOST_TRIED] if _does_nothing(first, rule, {option.key: entry})]
+    entries.sort(key=lambda entry: entry in idle)
+
+    def choice(entry: EntryRef) -> Choice[EntryRef]:
+        told = traits(first.character.system.lists[entry.key], first.character.value(entry.path))
+        return Choice(entry.name, entry, " · ".join(told))
+
+    def pick(entry: EntryRef) -> None:
+        _do(state, rule, {sheet.ref: {option.key: entry} for sheet in sheets})
+
+    return Menu(f"{rule.label}: {_names(sheets)}", map(choice, entries), pick)
+
+
+def _options_prompt(state: AppState, rule: ActionRule, sheets: Sequence[Sheet]) -> Prompt:
+    def submit(typed: str) -> None:
+        _do(state, rule, {sheet.ref: acting.typed_options(sheet, rule.name, typed.split()) for sheet in sheets})
+
+    def preview(typed: str) -> list[Row]:
+        return [Row(partial(_draw_preview, sheet, rule, typed)) for sheet in sheets]
+
+    usage = " · ".join(option.usage for option in rule.options.values())
+    return Prompt(f"{rule.label}: {_names(sheets)}", submit, verb=rule.label, placeholder=usage, preview=preview)
+
+
+def _draw_preview(sheet: Sheet, rule: ActionRule, typed: str, width: int) -> list[Text]:
+    about = text((rule.help, "faint"))
+    if any(isinstance(option, Dice) for option in rule.options.values()):
+        return [about]  # A preview would roll dice that then do not count.
+    try:
+        given = acting.typed_options(sheet, rule.name, typed.split())
+        told = text(acting.preview(sheet, rule.name, given).text)
+    except EXPECTED as error:
+        told = text((explain(error), "bad")) if typed.strip() else about
+    return [text((sheet.name, "bold"), "  ", told)]
+
+
+def _does_nothing(sheet: Sheet, rule: ActionRule, given: Given) -> bool:
+    try:
+        return not acting.preview(sheet, rule.name, given).edits
+    except EXPECTED:
+        return False
+
+
+def _names(sheets: Sequence[Sheet]) -> str:
+    return ", ".join(sheet.name for sheet in sheets)

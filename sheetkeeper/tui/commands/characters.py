@@ -1,0 +1,118 @@
+"""The list of characters, and duplicating and deleting them."""
+
+from collections.abc import Callable
+from functools import partial
+
+from rich.text import Text
+
+from sheetkeeper.errors import Refusal
+from sheetkeeper.play import restoring, roster
+from sheetkeeper.store.campaign import CampaignFolder
+from sheetkeeper.store.character_ref import CharacterRef
+from sheetkeeper.tui.app_state import AppState
+from sheetkeeper.tui.commands import new_character
+from sheetkeeper.tui.commands.starting import ways_to_begin
+from sheetkeeper.tui.dialogs.dialog import FULL_HEIGHT, DialogKey, Run
+from sheetkeeper.tui.dialogs.menu import Choice, Menu, RunMenu, narrowed
+from sheetkeeper.tui.drawing.lines import fitted, text
+
+_WIDEST_NAME = 28
+_GAME_WIDTH = 7
+_SUMMARY_WIDTH = 16
+
+
+class CharacterList(Menu[CharacterRef | Run]):
+    """Every character, and then the ways to make one."""
+
+    verb = "Open"
+    nothing_matches = "Nobody matches."
+
+    def __init__(self, state: AppState) -> None:
+        super().__init__("Characters", [], self._open)
+        self._state = state
+        self._ways: list[Choice[CharacterRef | Run]] = []
+        self._list_folder()
+        self.lines = FULL_HEIGHT
+        self.on_folder_change = self._list_folder
+        if state.sheet_screen.ref:
+            self.start_on(state.sheet_screen.ref.original)
+        self.keys["ctrl+n"] = DialogKey("New", self._create)
+        self.add_key("ctrl+d", "Duplicate", partial(self._leave_for, duplicate))
+        self.add_key("ctrl+x", "Delete", partial(self._leave_for, delete))
+
+    def matching(self, typed: str) -> list[Choice[CharacterRef | Run]]:
+        return narrowed(self.choices, typed) + narrowed(self._ways, typed)
+
+    def _list_folder(self) -> None:
+        campaign = self._state.campaign
+        self.choices = [
+            Choice(name, CharacterRef(file), file, partial(_draw, campaign, file))
+            for file, name in roster.names(campaign).items()
+        ]
+        ways = ways_to_begin(self._state, with_samples=not self.choices)
+        self._ways = [Choice(way.label, way.value, way.detail) for way in ways]
+
+    def _open(self, picked: CharacterRef | Run) -> None:
+        if isinstance(picked, CharacterRef):
+            self._state.open(picked)
+        else:
+            picked()
+
+    def _create(self) -> None:
+        self._state.dialogs.close(self)
+        new_character.create(self._state)
+
+    def _leave_for(self, command: Callable[[AppState, CharacterRef], None], picked: CharacterRef | Run) -> None:
+        if isinstance(picked, CharacterRef):
+            self._state.dialogs.close(self)
+            command(self._state, picked)
+
+
+def choose(state: AppState) -> None:
+    state.ask(CharacterList(state))
+
+
+def duplicate_this(state: AppState) -> None:
+    duplicate(state, state.screen.sheet().ref)
+
+
+def delete_this(state: AppState) -> None:
+    """The open sheet, which may be broken."""
+    ref = state.sheet_screen.ref or state.screen.sheet().ref
+    if ref.copy:
+        raise Refusal(f"{ref.copy} is a copy; take it out of the encounter instead")
+    delete(state, ref)
+
+
+def duplicate(state: AppState, ref: CharacterRef) -> None:
+    duplicated = roster.duplicate(state.session, ref.file)
+    state.open(duplicated.ref)
+    state.saved(duplicated)
+
+
+def delete(state: AppState, ref: CharacterRef) -> None:
+    def confirmed() -> None:
+        deleted = restoring.delete(state.session, ref.file)
+        if state.screen is state.sheet_screen and state.sheet_screen.files() == [ref.file]:
+            state.open(roster.newest(state.campaign))
+        state.saved(deleted, undoable=True)
+
+    choices: list[Choice[Run]] = [
+        Choice("Delete", confirmed, "it stays among the backups"),
+        Choice("Keep it", lambda: None),
+    ]
+    state.ask(RunMenu(f"Delete {ref.file}?", choices))
+
+
+def _draw(campaign: CampaignFolder, file: str, width: int) -> list[Text]:
+    """A sheet is read whole only once its row comes into view."""
+    listed = roster.listed(campaign, file)
+    name = fitted(text((listed.name if listed else file, "bold")), min(_WIDEST_NAME, width // 3))
+    if listed and listed.error:
+        return [text(name, "  ", (f"✗ {listed.error.brief}", "bad"))]
+    if not listed or not listed.sheet:
+        return [name]
+    character = listed.sheet.character
+    game = fitted(text((character.system.name, "faint")), _GAME_WIDTH)
+    summary = fitted(text(character.summary), _SUMMARY_WIDTH)
+    return [text(name, "  ", game, " ", summary, " ", (file, "faint"))]

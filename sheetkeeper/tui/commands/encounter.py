@@ -1,0 +1,95 @@
+"""The keys of the encounter screen."""
+
+from sheetkeeper.errors import Refusal
+from sheetkeeper.play import editing, encounter
+from sheetkeeper.play.combatants import next_to_act
+from sheetkeeper.play.wording import told
+from sheetkeeper.store.drafts import draft_name
+from sheetkeeper.tui.app_state import AppState
+from sheetkeeper.tui.commands.join_menu import JoinMenu
+from sheetkeeper.tui.dialogs.menu import Choice, Menu
+from sheetkeeper.tui.dialogs.prompt import DraftPrompt
+from sheetkeeper.tui.screens.encounter_rows import column_label
+from sheetkeeper.words import quoted
+
+
+def visit(state: AppState) -> None:
+    state.open(state.encounter_screen.combatant().ref)
+
+
+def step(state: AppState, by: int) -> None:
+    """The first pool, one up or down."""
+    sheet = state.encounter_screen.sheet()
+    if pool := next(iter(sheet.character.current), None):
+        stepped = editing.step(state.session, sheet, ("current", pool), by)
+        state.status.say_saved(f"{sheet.name}: {told(stepped) if stepped else 'no change'}")
+
+
+def join(state: AppState) -> None:
+    state.ask(JoinMenu(state))
+
+
+def leave(state: AppState) -> None:
+    state.saved(encounter.leave(state.session, state.encounter_screen.chosen()), undoable=True)
+
+
+def mark(state: AppState) -> None:
+    state.encounter_screen.toggle_mark()
+    state.panels.main.move(1)
+
+
+def toggle_acted(state: AppState) -> None:
+    """End a turn and go on to the next who can act, or take that back."""
+    screen = state.encounter_screen
+    combatant = screen.combatant()
+    state.saved(encounter.set_acted(state.session, combatant, not combatant.record.acted))
+    if combatant.record.acted:
+        return
+    following = next_to_act(screen.combatants, after=combatant)
+    screen.go_to_combatant(following)
+    if not following:
+        state.status.say(f"Everyone who can has acted. {state.keymap.key('round')} begins round {screen.round + 1}.")
+
+
+def next_round(state: AppState) -> None:
+    screen = state.encounter_screen
+    screen.combatant()  # Refuses if there is nobody.
+    state.saved(encounter.next_round(state.session))
+    state.reload()
+    screen.go_to_combatant(next_to_act(screen.combatants))
+
+
+def reorder(state: AppState, by: int) -> None:
+    state.saved(encounter.move(state.session, state.encounter_screen.combatant(), by))
+
+
+def sort(state: AppState) -> None:
+    system = state.encounter_screen.sheet().character.system
+
+    def sort_by(column: str) -> None:
+        state.saved(encounter.sort(state.session, column, column_label(system, column)))
+
+    columns = dict.fromkeys([*system.columns, *system.stats])
+    state.ask(Menu("Sort, highest first", [Choice(column_label(system, each), each) for each in columns], sort_by))
+
+
+def write_note(state: AppState) -> None:
+    combatant = state.encounter_screen.combatant()
+
+    def name_of_draft() -> str:
+        return draft_name(state.session.followed(combatant.ref), "note in the encounter")
+
+    def save(typed: str) -> None:
+        now = state.campaign.encounter().find(combatant.ref)
+        if now and now.note not in (prompt.original, typed):
+            prompt.original = now.note
+            raise Refusal(f"meanwhile the note became {quoted(now.note)}; enter replaces it, and esc keeps it")
+        state.saved(encounter.set_note(state.session, combatant, typed.strip()))
+
+    prompt = DraftPrompt(f"Note on {combatant.name}", save, original=combatant.record.note, draft_name=name_of_draft)
+    prompt.text = state.campaign.drafts.texts.get(name_of_draft(), prompt.original)
+    state.ask(prompt)
+
+
+def end(state: AppState) -> None:
+    state.saved(encounter.end(state.session), undoable=True)

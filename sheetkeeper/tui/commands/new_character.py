@@ -1,0 +1,80 @@
+"""Making a character: its game, its name, and then each of its parts in turn."""
+
+from collections.abc import Sequence
+from functools import partial
+
+from sheetkeeper.engine.fields.stats import Stats
+from sheetkeeper.engine.fields.tables import Container, EntryList, Group
+from sheetkeeper.errors import EXPECTED
+from sheetkeeper.play import roster
+from sheetkeeper.tui.app_state import AppState
+from sheetkeeper.tui.commands.adding import AddMenu
+from sheetkeeper.tui.commands.value_prompt import value_prompt
+from sheetkeeper.tui.dialogs.dialog import Dialog, Run
+from sheetkeeper.tui.dialogs.menu import Choice, Menu
+from sheetkeeper.tui.dialogs.prompt import Prompt
+from sheetkeeper.tui.screens.sheet_items import first_item
+
+
+def create(state: AppState, *, random: bool = False) -> None:
+    def ask_name(game: str) -> None:
+        state.campaign.system(game)  # A broken game is refused before a name is typed.
+        state.ask(Prompt("Name", partial(make, game), verb="Create", placeholder="the character's name"))
+
+    def make(game: str, name: str) -> None:
+        luck = state.session.clock.fair() if random else None
+        created = roster.create(state.session, game, name, luck=luck)
+        state.open(created.ref)
+        state.saved(created)
+        if not random:
+            system = state.campaign.system(game)
+            groups = [field for field in system.pickable if isinstance(field, Group)]
+            _walk(state, [*groups, *system.stat_groups, *system.lists.values()])
+
+    choices = [Choice(game, game, _title_of(state, game)) for game in state.campaign.system_files()]
+    state.ask(Menu("Which game?", choices, ask_name))
+
+
+def _title_of(state: AppState, game: str) -> str:
+    try:
+        return state.campaign.system(game).title
+    except EXPECTED:
+        return "has a mistake"
+
+
+def _walk(state: AppState, parts: Sequence[Container]) -> None:
+    """Ask for each part in turn. Escape skips one."""
+    state.reload()
+    sheet = state.sheet_screen.sheet()
+    if not parts:
+        state.sheet_screen.go_to_item(first_item(sheet.character))
+        return
+    part = parts[0]
+    onward = partial(_walk, state, parts[1:])
+
+    def fill_in_group(is_own: bool) -> None:
+        keys = [key for key in part.fields if key != "name"] if is_own else []
+        _ask_each(state, part, keys, onward)
+
+    dialog: Dialog
+    if isinstance(part, Stats):
+        dialog = value_prompt(state, sheet, (part.key,), then=onward)
+    elif isinstance(part, EntryList):
+        dialog = AddMenu(state, part, then=lambda is_own: _walk(state, parts))
+    else:
+        dialog = AddMenu(state, part, then=fill_in_group)
+    dialog.on_cancel = onward
+    dialog.escape_label = "Done" if isinstance(part, EntryList) else "Skip"
+    state.ask(dialog)
+
+
+def _ask_each(state: AppState, group: Container, keys: Sequence[str], onward: Run) -> None:
+    """Ask for the fields of a group that the catalogue has not filled in."""
+    if not keys:
+        onward()
+        return
+    state.reload()
+    rest = partial(_ask_each, state, group, keys[1:], onward)
+    dialog = value_prompt(state, state.sheet_screen.sheet(), (group.key, keys[0]), then=rest)
+    dialog.on_cancel = onward
+    state.ask(dialog)

@@ -1,0 +1,106 @@
+"""What follows a check: rolling it again, applying it, and finding it in the log."""
+
+from sheetkeeper import dice
+from sheetkeeper.errors import Refusal
+from sheetkeeper.play import check_history, checking, rolls
+from sheetkeeper.play.combatants import targets, told_apart
+from sheetkeeper.play.results import Checked
+from sheetkeeper.play.rolls import RollOptions
+from sheetkeeper.play.wording import told
+from sheetkeeper.store.campaign import Sheet
+from sheetkeeper.store.character_ref import CharacterRef
+from sheetkeeper.store.log_entry import LogEntry
+from sheetkeeper.tui.app_state import AppState
+from sheetkeeper.tui.dialogs.dialog import Dialog
+from sheetkeeper.tui.dialogs.menu import Choice, Menu
+from sheetkeeper.tui.dialogs.prompt import Prompt
+from sheetkeeper.tui.drawing.lines import text
+
+
+def reroll(state: AppState, *, by_hand: bool = False) -> None:
+    """Roll again the highlighted check, or else the last one."""
+    sheet = _reroller(state)
+    check = check_history.rerollable(state.campaign.log, sheet)
+    if state.log.entry and state.log.entry.id != check.id:
+        raise Refusal("only a character's last check can be rerolled")
+
+    def roll(typed: str) -> None:
+        faces = dice.read_faces(typed) if typed.strip() else None
+        say_checked(state, checking.reroll(state.session, sheet.ref, RollOptions(faces)), can_reroll=False)
+
+    if by_hand or check.dice == "entered":
+        hint = "the faces that you rolled, or nothing to roll here"
+        state.ask(Prompt(f"{sheet.name}: reroll {check.notation}", roll, verb="Reroll", placeholder=hint))
+    else:
+        roll("")
+
+
+def apply(state: AppState) -> None:
+    """Apply the highlighted check, or else the newest."""
+    check = state.log.entry or _last_check(state)
+    if not check or not check.ref or not check.follow_up:
+        is_last = check and not state.log.entry
+        raise Refusal("the last check has nothing to apply" if is_last else "there is nothing to apply")
+    check_history.require_unapplied(state.campaign.log, check)
+
+    def apply_to(target: CharacterRef | None) -> None:
+        state.saved(checking.apply(state.session, check, target), undoable=True)
+
+    if check.aimed_at:
+        apply_to(None)
+        return
+    names = told_apart(targets(state.campaign, state.session.sheet(check.ref)))
+    state.ask(Menu("Apply to whom?", [Choice(name, ref) for ref, name in names.items()], apply_to))
+
+
+def search(state: AppState) -> None:
+    state.ask(LogSearch(state))
+
+
+class LogSearch(Dialog):
+    """The log narrows as this is typed."""
+
+    verb = "Browse"
+    placeholder = "words from a note or a roll; @name for one character"
+    is_at_top = True
+
+    def __init__(self, state: AppState) -> None:
+        super().__init__("Find a roll", state.log.search)
+        self.original = state.log.search
+        self.on_cancel = lambda: self.typed("")
+        self._state = state
+
+    def typed(self, text: str) -> None:
+        super().typed(text)
+        self._state.log.search = text.strip()
+
+    def submit(self) -> None:
+        panels = self._state.panels
+        panels.active = panels.log if self._state.log.search else panels.main
+
+
+def say_checked(state: AppState, checked: Checked, *, can_reroll: bool) -> None:
+    """Say how a check came out, and what can be done with it."""
+    key = state.keymap.key
+    entry = checked.entry
+    offers = []
+    if entry.follow_up:
+        whom = f" to {entry.target}" if entry.target else ""
+        offers.append(f"{key('apply')} applies it{whom}")
+    if can_reroll:
+        offers.append(f"{key('reroll')} rerolls")
+    offers.append(f"{key('copy')} copies")
+    verdict = (told(checked), "good" if entry.success else "bad")
+    state.status.say(text(verdict, " · ", " · ".join(offers)))
+
+
+def _reroller(state: AppState) -> Sheet:
+    """Whose check is meant: the highlighted one's, the open character's or, in the encounter, anybody's last."""
+    check = state.log.entry
+    if not check and not state.screen.whose_rolls:
+        check = _last_check(state)
+    return state.session.sheet(check.ref) if check and check.ref else state.screen.sheet()
+
+
+def _last_check(state: AppState) -> LogEntry | None:
+    return next(rolls.recent(state.campaign.log, "check"), None)

@@ -1,0 +1,102 @@
+"""Handing things to other programs: the clipboard, and the user's own editor."""
+
+from functools import partial
+from pathlib import Path
+
+from textual.app import SuspendNotSupported
+
+from sheetkeeper.errors import Refusal
+from sheetkeeper.export.roll_line import ROLL_FORMATS, roll_line
+from sheetkeeper.play.check_history import last_roll
+from sheetkeeper.tui.app_state import AppState
+from sheetkeeper.tui.clipboard import to_clipboard
+from sheetkeeper.tui.dialogs.menu import Choice, Menu
+from sheetkeeper.tui.dialogs.reader import Reader
+from sheetkeeper.tui.drawing.row import note
+from sheetkeeper.tui.external_editor import editor_command, run_editor
+
+_FORMAT_NAMES = {"markdown": "Markdown", "bbcode": "BBCode", "text": "plain text"}
+_LONGEST_TO_SELECT = 1000
+
+
+def format_name(format: str) -> str:
+    return _FORMAT_NAMES.get(format, format.upper())
+
+
+def copy_roll(state: AppState) -> None:
+    """Copy the highlighted roll, or else the open character's last or, in the encounter, anybody's."""
+    whose = state.screen.whose_rolls
+    entry = state.log.entry or last_roll(state.campaign.log, whose)
+    if not entry:
+        sheet = state.screen.sheet_if_any() if whose else None
+        raise Refusal(f"{sheet.name} has no roll to copy yet" if sheet else "there is no roll to copy yet")
+    format = _copy_format(state)
+    roll = f"{entry.character}'s roll" if entry.character and entry.ref != whose else "the roll"
+    copy(
+        state, roll_line(entry, format), f"{roll} as {format_name(format)} ({state.keymap.key('format')} changes that)"
+    )
+
+
+def copy_short_form(state: AppState) -> None:
+    character = state.screen.sheet().character
+    if not character.summary:
+        raise Refusal(f"{character.name} has no stats yet")
+    copy(state, character.summary, character.summary)
+
+
+def choose_format(state: AppState) -> None:
+    def pick(format: str) -> None:
+        state.preferences.set("copy_format", to=format)
+        state.status.say(f"Rolls are copied as {format_name(format)}.")
+
+    menu = Menu("Copy rolls as", [Choice(format_name(format), format) for format in ROLL_FORMATS], pick)
+    menu.start_on(_copy_format(state))
+    state.ask(menu)
+
+
+def copy(state: AppState, content: str, what: str) -> None:
+    """Copy some text. The terminal is asked too, but it never answers, so only the system's clipboard counts."""
+
+    def tell(is_copied: bool) -> None:
+        if is_copied:
+            state.status.say(f"Copied {what}.")
+        else:
+            state.ask(_text_to_select(content, state.app.size.width))
+
+    state.app.copy_to_clipboard(content)
+    state.background.run(partial(to_clipboard, content), tell, "clipboard")
+
+
+def open_in_editor(state: AppState) -> None:
+    """Open what the screen shows or, if there is a problem, its line in whichever file that is."""
+    if error := state.screen.file_error:
+        first_line, _ = error.problems[0]
+        edit_file(state, error.path, first_line)
+    else:
+        edit_file(state, state.screen.file_to_edit())
+
+
+def edit_file(state: AppState, path: Path, line: int = 0) -> None:
+    command = editor_command(path, line)
+    try:
+        with state.app.suspend():
+            failure = run_editor(command)  # It must not raise in here, or the app would stay suspended.
+    except SuspendNotSupported:
+        failure = "an editor cannot be opened from this terminal"
+    if failure:
+        raise Refusal(failure)
+
+
+def _copy_format(state: AppState) -> str:
+    return state.preferences.choice("copy_format", ROLL_FORMATS)
+
+
+def _text_to_select(content: str, width: int) -> Reader:
+    title = "No clipboard answered: select this, with shift held down"
+    if len(content) >= _LONGEST_TO_SELECT:
+        title += ", or export a file"
+    lines = content.splitlines()
+    height = sum(len(line) // max(1, width - 4) + 1 for line in lines)
+    reader = Reader(title, [note(line, "") for line in lines], height + 1)
+    reader.is_bare = True
+    return reader

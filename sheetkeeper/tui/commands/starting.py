@@ -1,0 +1,70 @@
+"""What the app opens with, and the first steps in an empty folder."""
+
+from functools import partial
+
+from sheetkeeper.play import roster
+from sheetkeeper.play.wording import told
+from sheetkeeper.store.character_ref import CharacterRef
+from sheetkeeper.tui.app_state import LAST_SHEET, WAS_IN_ENCOUNTER, AppState
+from sheetkeeper.tui.commands import new_character
+from sheetkeeper.tui.dialogs.dialog import Dialog, Run
+from sheetkeeper.tui.dialogs.menu import Choice, RunMenu
+from sheetkeeper.tui.drawing.row import note
+
+
+def start(state: AppState, asked_for: CharacterRef | None) -> None:
+    """Open the sheet that was asked for, or the last one, or the newest; with none, offer to make one."""
+    ref = asked_for or _last_open(state) or roster.newest(state.campaign)
+    if not asked_for and state.preferences.here(WAS_IN_ENCOUNTER) is True:
+        state.sheet_screen.open(ref)
+        state.switch_to(state.encounter_screen)
+    else:
+        state.open(ref)
+    if not ref:
+        _welcome(state)
+
+    if state.preferences.problem:
+        state.fail(state.preferences.problem)
+    elif state.keymap.problems:
+        state.fail(f"config.toml: {state.keymap.problems[0]}")
+    elif drafts := state.campaign.drafts.texts:
+        state.status.say(f"Unsaved text is kept as a draft: {', '.join(drafts)}", "notice")
+
+
+def ways_to_begin(state: AppState, *, with_samples: bool) -> list[Choice[Run]]:
+    ways: list[Choice[Run]] = [
+        Choice("+ New character", partial(new_character.create, state)),
+        Choice("+ Random character", partial(new_character.create, state, random=True)),
+    ]
+    if with_samples:
+        ways.append(Choice("+ The samples", partial(_add_samples, state), "eight invented characters, and a catalogue"))
+    return ways
+
+
+def _last_open(state: AppState) -> CharacterRef | None:
+    last = state.preferences.here(LAST_SHEET)
+    if not isinstance(last, str) or not last:
+        return None
+    files = state.campaign.sheet_files()
+    renamed = state.session.renamed_to(last)
+    return next((CharacterRef(file) for file in (last, renamed) if file in files), None)
+
+
+def _welcome(state: AppState) -> None:
+    about = note(f"There are no characters in {state.campaign.folder} yet.")
+    welcome = RunMenu("Welcome to sheetkeeper", ways_to_begin(state, with_samples=True), [about])
+    welcome.on_folder_change = partial(_open_any, state, welcome)
+    state.ask(welcome)
+
+
+def _open_any(state: AppState, welcome: Dialog) -> None:
+    """Another program may make the first sheet."""
+    if ref := roster.newest(state.campaign):
+        state.dialogs.close(welcome)
+        state.open(ref)
+
+
+def _add_samples(state: AppState) -> None:
+    added = roster.add_samples(state.session)
+    state.open(roster.newest(state.campaign))
+    state.status.say_saved(f"{told(added)}; {state.keymap.key('characters')} lists them")

@@ -1,0 +1,133 @@
+"""Typing a value, so that neither the typed text nor a change in the file is ever lost."""
+
+from collections.abc import Callable
+from functools import partial
+
+from sheetkeeper.engine.edits import Conflict, KeyPath, relocated
+from sheetkeeper.engine.fields.base import ValueField
+from sheetkeeper.engine.sheet.character import Character
+from sheetkeeper.engine.sheet.labels import label_at
+from sheetkeeper.play import editing
+from sheetkeeper.play.typed_values import text_at
+from sheetkeeper.store.campaign import Sheet
+from sheetkeeper.store.drafts import draft_name
+from sheetkeeper.tui.app_state import AppState
+from sheetkeeper.tui.dialogs.dialog import Run
+from sheetkeeper.tui.dialogs.menu import Choice, Menu
+from sheetkeeper.tui.dialogs.prompt import DraftPrompt
+from sheetkeeper.tui.dialogs.prose_editor import ProseEditor
+from sheetkeeper.tui.drawing.lines import prose
+from sheetkeeper.tui.drawing.row import Row
+from sheetkeeper.tui.screens.sheet_items import Anchors
+from sheetkeeper.words import fold, from_first_difference
+
+_EXCERPT_LEAD = 40
+_EXCERPT_LENGTH = 200
+_EXCERPT_LINES = 3
+
+
+def edit_value(state: AppState, sheet: Sheet, path: KeyPath) -> None:
+    """Ask for a value, but first offer a draft of it if there is one."""
+    draft = state.campaign.drafts.texts.get(_draft_name(state, sheet, path))
+    saved = text_at(sheet.character, path)
+
+    def ask(start: str | None) -> None:
+        state.ask(value_prompt(state, sheet, path, start))
+
+    if draft is None or draft == saved:
+        ask(None)
+        return
+    choices: list[Choice[str | None]] = [
+        Choice("Go on with my draft", draft, "saving it replaces what the file has"),
+        Choice("Drop the draft", None, "and edit what the file has"),
+    ]
+    if _takes_lines(sheet.character, path):
+        choices.append(Choice("Join them", f"{saved}\n\n{draft}", "one after the other"))
+    title = f"{label_at(sheet.character, path)} has a draft that was not saved"
+    state.ask(Menu(title, choices, ask, _both(saved, draft)))
+
+
+def value_prompt(
+    state: AppState, sheet: Sheet, path: KeyPath, draft: str | None = None, then: Run = lambda: None
+) -> DraftPrompt:
+    """The prompt for one value. `then` is called once that is saved."""
+    character = sheet.character
+    field = character.system.field_at(path)
+
+    def submit(typed: str) -> None:
+        if prompt.is_changed:
+            save(sheet, path, typed)
+        else:
+            then()
+
+    def save(seen: Sheet, at: KeyPath, typed: str) -> None:
+        try:
+            state.saved(editing.set_typed(state.session, seen, at, typed))
+        except Conflict:
+            now = state.session.sheet(seen.ref)
+            at = relocated(seen.character.fields, now.character.fields, at)
+            theirs = text_at(now.character, at)
+            if theirs != typed:
+                state.ask(prompt)
+                state.ask(_clash_menu(state, prompt, theirs, partial(save, now, at)))
+                return
+        state.campaign.drafts.drop(prompt.draft_name())
+        then()
+
+    kind = ProseEditor if _takes_lines(character, path) else DraftPrompt
+    prompt = kind(
+        label_at(character, path),
+        submit,
+        original=text_at(character, path),
+        draft_name=partial(_draft_name, state, sheet, path),
+        draft=draft,
+        advice=field.advice if field else "",
+    )
+    if isinstance(prompt, ProseEditor):
+        prompt.fit(is_usually_long=_is_prose(character, path))
+    return prompt
+
+
+def _draft_name(state: AppState, sheet: Sheet, path: KeyPath) -> str:
+    return draft_name(state.session.followed(sheet.ref), *Anchors(sheet.character).of(path))
+
+
+def _takes_lines(character: Character, path: KeyPath) -> bool:
+    field = character.system.field_at(path)
+    is_text = isinstance(field, ValueField) and field.is_text and field.key != "name"
+    return field is None or is_text or "\n" in text_at(character, path)
+
+
+def _is_prose(character: Character, path: KeyPath) -> bool:
+    """Whether a field usually holds paragraphs. A bio field does if the game's field of that name does."""
+    bio = character.system.container_at(("bio",))
+    field = character.system.value_field_at(path)
+    if bio and path[0] == "bio":
+        field = bio.value_fields.get(fold(str(path[-1])))
+    return field is not None and field.is_prose
+
+
+def _clash_menu(state: AppState, prompt: DraftPrompt, theirs: str, save: Callable[[str], object]) -> Menu[str]:
+    """The file has changed in the very field that is being typed in: show both, and let the user choose."""
+    mine = prompt.answer
+
+    def keep(value: str) -> None:
+        state.dialogs.close(prompt)
+        if error := state.status.attempt(partial(save, value)):
+            prompt.error = error
+            state.ask(prompt)
+
+    choices = [Choice("Keep mine", mine), Choice("Keep the file's", theirs)]
+    if isinstance(prompt, ProseEditor):
+        choices.append(Choice("Keep both", f"{theirs}\n\n{mine}", "one after the other"))
+    return Menu(f"{prompt.title} was changed in the file while you typed", choices, keep, _both(theirs, mine))
+
+
+def _both(theirs: str, mine: str) -> list[Row]:
+    return [_excerpt("The file:", theirs, mine), _excerpt("Mine:    ", mine, theirs)]
+
+
+def _excerpt(label: str, value: str, other: str) -> Row:
+    """A text from just before where it parts from another."""
+    words = from_first_difference(value, other, _EXCERPT_LEAD)[:_EXCERPT_LENGTH].split()
+    return Row(lambda width: prose(f"{label} {' '.join(words)}", width)[:_EXCERPT_LINES])

@@ -1,0 +1,137 @@
+"""What keys, pastes and clicks do while a dialog is open."""
+
+from functools import partial
+from typing import TYPE_CHECKING
+
+from sheetkeeper.tui.app_state import AppState
+from sheetkeeper.tui.commands.help import show_help
+from sheetkeeper.tui.dialogs.dialog import Dialog, Run
+from sheetkeeper.tui.widgets.bars import Hint
+
+if TYPE_CHECKING:
+    from sheetkeeper.tui.widgets.dialog_box import DialogBox
+
+_TYPED_IN_PROSE = {"enter": "\n", "tab": "\t"}
+_ROWS = {"up": -1, "down": 1}
+_PAGES = {"pageup": -1, "pagedown": 1}
+_ENDS = {"home": -1, "end": 1}
+_SHORT_NAMES = {"enter": "↵", "escape": "esc"}
+
+
+class DialogKeys:
+    def __init__(self, state: AppState) -> None:
+        self._state = state
+        self._box: DialogBox | None = None
+
+    async def box(self) -> "DialogBox":
+        """The dialogs' widget. It is made on first use, which keeps it out of the launch."""
+        if self._box is None:
+            from sheetkeeper.tui.widgets.dialog_box import DialogBox
+
+            self._box = DialogBox()
+            await self._state.app.screen.mount(self._box)
+        return self._box
+
+    async def show(self, least_height: int) -> int:
+        """Show the top dialog, if there is one, and return how many lines it covers above the key bar."""
+        dialog = self._state.dialogs.top
+        if not dialog and not self._box:
+            return 0
+        box = await self.box()
+        return await box.show(dialog, least_height)
+
+    def relist(self) -> None:
+        if self._box:
+            self._box.relist()
+
+    def hints(self, dialog: Dialog) -> list[Hint]:
+        labels = {"enter": dialog.verb}
+        escape = dialog.escape_label
+        if dialog.is_roomy:
+            escape = "Keep as a draft" if dialog.error else "Save and close"
+            labels = {"ctrl+s": "Save"}
+        labels |= {key: each.label for key, each in dialog.keys.items()}
+        labels |= {"escape": escape, "f1": "Help", "ctrl+q": "Quit"}
+
+        hints = []
+        if self._box and dialog.text is None:
+            hints.append(Hint("↑↓", "Scroll", partial(self._box.choices.page, 1)))
+        for key, label in labels.items():
+            run = self.meaning(dialog, key)
+            if label and run:
+                hints.append(Hint(_SHORT_NAMES.get(key, key.replace("ctrl+", "^")), label, run))
+        return hints
+
+    def meaning(self, dialog: Dialog, key: str) -> Run | None:
+        """What a key does, unless it is for the text or the rows."""
+        if own := dialog.key(key):
+            return partial(self._run_own_key, own.run)
+        if key == "ctrl+s" or key == _submitting_key(dialog):
+            return self._state.dialogs.submit
+        if key == "escape" or (dialog.text is None and key in ("q", "?")):
+            return self._cancel
+        is_copying = self._box and self._box.has_selection
+        if key == "ctrl+q" or (key == "ctrl+c" and not is_copying):
+            return self._quit
+        if key == "f1":
+            return partial(show_help, self._state)
+        return None
+
+    async def edit(self, dialog: Dialog, key: str) -> None:
+        """Take a key that is for the text or the rows."""
+        box = await self.box()
+        if len(key) == 1:
+            box.type_in(key)
+        elif dialog.is_roomy and key in _TYPED_IN_PROSE:
+            box.type_in(_TYPED_IN_PROSE[key])
+        elif dialog.is_roomy:
+            await box.press(key)
+        elif key == "ctrl+z" and dialog.text is not None:
+            dialog.typed(dialog.original)
+        elif not _move(box, dialog, key):
+            await box.press(key)
+
+    async def paste(self, dialog: Dialog, pasted: str) -> None:
+        box = await self.box()
+        if dialog.takes_lines(pasted):
+            box.type_in(pasted)
+            dialog.grow()
+        else:
+            box.type_in(pasted.strip("\n").replace("\n", " "))
+
+    def pick_clicked(self) -> None:
+        if self._box and self._state.dialogs.top:
+            self._box.note_cursor()
+            self._state.dialogs.submit()
+
+    def _run_own_key(self, run: Run) -> None:
+        run()
+        self.relist()
+
+    def _cancel(self) -> None:
+        self._state.dialogs.cancel(file_is_broken=self._state.screen.trouble is not None)
+
+    def _quit(self) -> None:
+        self._state.dialogs.save_all()
+        self._state.app.exit()
+
+
+def _submitting_key(dialog: Dialog) -> str | None:
+    """Enter. In prose that is a new line, and escape saves, unless saving has just failed."""
+    if not dialog.is_roomy:
+        return "enter"
+    return None if dialog.error else "escape"
+
+
+def _move(box: "DialogBox", dialog: Dialog, key: str) -> bool:
+    """Move among the rows, and say whether that is what the key is for."""
+    if key in _ROWS:
+        box.choices.move(_ROWS[key])
+    elif key in _PAGES:
+        box.choices.page(_PAGES[key])
+    elif key in _ENDS and dialog.text is None:
+        box.choices.jump(_ENDS[key])
+    else:
+        return False
+    box.note_cursor()
+    return True

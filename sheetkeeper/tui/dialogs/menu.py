@@ -1,0 +1,113 @@
+"""Dialogs whose answer is one of some values. The very value that is picked is handed on, never its label."""
+
+from collections.abc import Callable, Iterable, Sequence
+from functools import partial
+from typing import Generic, NamedTuple, TypeVar
+
+from rich.text import Text
+
+from sheetkeeper.tui.dialogs.dialog import Dialog, DialogKey, Run
+from sheetkeeper.tui.drawing.lines import fitted, text, widest
+from sheetkeeper.tui.drawing.row import Draw, Row, note
+from sheetkeeper.words import fold
+
+T = TypeVar("T")
+
+_LINES_PER_NOTE = 3
+_MOST_MEASURED = 200
+_WIDEST_LABEL = 34
+
+
+class Choice(NamedTuple, Generic[T]):
+    label: str
+    value: T
+    detail: str = ""
+    draw: Draw | None = None  # In place of the label and the detail, which are still searched.
+
+
+class Menu(Dialog, Generic[T]):
+    """Pick one, with typing to narrow them down."""
+
+    verb = "Choose"
+    placeholder = "type to search"
+    nothing_matches = "Nothing matches."
+
+    def __init__(
+        self, title: str, choices: Iterable[Choice[T]], on_pick: Callable[[T], object], about: Sequence[Row] = ()
+    ) -> None:
+        super().__init__(title)
+        self.choices = list(choices)
+        self.lines = len(self.choices) + _LINES_PER_NOTE * len(about)
+        self._on_pick = on_pick
+        self._about = about
+
+    @property
+    def picked(self) -> Choice[T] | None:
+        return self.highlighted if isinstance(self.highlighted, Choice) else None
+
+    def start_on(self, value: T) -> None:
+        self.cursor = (value,)
+
+    def add_key(self, key: str, label: str, run: Callable[[T], object]) -> None:
+        """Another thing to do with the highlighted value."""
+        self.keys[key] = DialogKey(label, partial(self._with_picked, run))
+
+    def matching(self, typed: str) -> list[Choice[T]]:
+        """The choices to list for the text that is typed."""
+        return narrowed(self.choices, typed)
+
+    def rows(self) -> Sequence[Row]:
+        found = self.matching(self.text or "")
+        if not found:
+            return [*self._about, note(self.nothing_matches if self.text else "Type a name.")]
+        plain = [choice.label for choice in found[:_MOST_MEASURED] if choice.detail and not choice.draw]
+        column = widest(plain, _WIDEST_LABEL)
+        # The key is wrapped, since a value may be None.
+        rows = [Row(choice.draw or partial(_draw, choice, column), choice, (choice.value,)) for choice in found]
+        return [*self._about, *rows]
+
+    def typed(self, text: str) -> None:
+        super().typed(text)
+        self.cursor = None  # To the best match.
+
+    def submit(self) -> None:
+        self._with_picked(self._on_pick)
+
+    def _with_picked(self, run: Callable[[T], object]) -> None:
+        if self.picked:
+            run(self.picked.value)
+
+
+class RunMenu(Menu[Run]):
+    """A menu of things to do."""
+
+    def __init__(self, title: str, choices: Iterable[Choice[Run]], about: Sequence[Row] = ()) -> None:
+        super().__init__(title, choices, lambda run: run(), about)
+
+
+def narrowed(choices: Sequence[Choice[T]], typed: str) -> list[Choice[T]]:
+    """The choices that hold every typed word: first those with just that label, then those that start so."""
+    wanted = fold(typed)
+    if not wanted:
+        return list(choices)
+    words = wanted.split()
+    exact = []
+    starting = []
+    others = []
+    for choice in choices:
+        label = fold(choice.label)
+        searched = f"{label}\n{fold(choice.detail)}"
+        if label == wanted:
+            exact.append(choice)
+        elif label.startswith(wanted):
+            starting.append(choice)
+        elif all(word in searched for word in words):
+            others.append(choice)
+    return exact + starting + others
+
+
+def _draw(choice: Choice[T], column: int, width: int) -> list[Text]:
+    label = text(choice.label)
+    if choice.detail:
+        label = fitted(label, column)
+    return [text(label, "  ", (choice.detail, "faint"))]

@@ -1,0 +1,77 @@
+"""The dialogs that are open, one over another, and what becomes of their text when they close."""
+
+from collections.abc import Iterator
+
+from sheetkeeper.store.drafts import Drafts
+from sheetkeeper.tui.dialogs.dialog import Dialog
+from sheetkeeper.tui.dialogs.prompt import DraftPrompt
+from sheetkeeper.tui.dialogs.prose_editor import ProseEditor
+from sheetkeeper.tui.status import Status
+
+
+class DialogStack:
+    def __init__(self, drafts: Drafts, status: Status) -> None:
+        self._open: list[Dialog] = []
+        self._drafts = drafts
+        self._status = status
+
+    def __iter__(self) -> Iterator[Dialog]:
+        return iter(list(self._open))
+
+    @property
+    def top(self) -> Dialog | None:
+        return self._open[-1] if self._open else None
+
+    @property
+    def is_editing(self) -> bool:
+        """Whether any text is typed that is not saved yet."""
+        return any(isinstance(dialog, DraftPrompt) and dialog.is_changed for dialog in self._open)
+
+    def open(self, dialog: Dialog) -> None:
+        self._open.append(dialog)
+
+    def close(self, dialog: Dialog) -> None:
+        self._open.remove(dialog)
+
+    def submit(self) -> None:
+        """Give the top dialog its answer. If that is refused, it stays open with the reason."""
+        dialog = self._open.pop()
+        position = len(self._open)
+        dialog.error = self._status.attempt(dialog.submit)
+        if dialog.error:
+            self._open.insert(position, dialog)
+        elif isinstance(dialog, DraftPrompt) and dialog not in self._open:
+            self._drafts.drop(dialog.draft_name())
+
+    def cancel(self, *, file_is_broken: bool) -> None:
+        """Close the top dialog. Text that was refused is kept as a draft; other text is dropped, as the user asks."""
+        dialog = self._open[-1]
+        if isinstance(dialog, DraftPrompt):
+            # A refused number is simply wrong, unless it is the file that is at fault.
+            is_worth_keeping = isinstance(dialog, ProseEditor) or file_is_broken or self._status.is_unsaved
+            was_refused = bool(dialog.error) and is_worth_keeping
+            if dialog.is_changed and (was_refused or dialog.began_as_draft):
+                self._drafts.keep(dialog.draft_name(), dialog.answer)
+                self._status.say("kept as a draft, which is offered when you edit that field again")
+            else:
+                self._drafts.drop(dialog.draft_name())
+        self._open.pop()
+        if dialog.on_cancel:
+            dialog.on_cancel()
+
+    def save_all(self) -> None:
+        """Before quitting: save what is being typed or, failing that, keep it as a draft."""
+        while self._open and not isinstance(self.top, DraftPrompt):
+            self._open.pop()
+        if self._open:
+            self.submit()
+        self.keep_drafts()
+
+    def keep_drafts(self) -> None:
+        for dialog in self._open:
+            if not isinstance(dialog, DraftPrompt):
+                continue
+            if dialog.is_changed:
+                self._drafts.keep(dialog.draft_name(), dialog.answer)
+            else:
+                self._drafts.drop(dialog.draft_name())

@@ -1,0 +1,72 @@
+"""Which key does what. One list of commands feeds the keys, the key bar, the palette and the help."""
+
+from collections.abc import Callable, Mapping, Sequence
+from typing import Generic, NamedTuple, TypeVar
+
+from sheetkeeper.words import suggestion
+
+State = TypeVar("State")
+
+SHEET = "sheet"
+ENCOUNTER = "encounter"
+
+
+class AppCommand(NamedTuple, Generic[State]):
+    id: str  # What the config file calls it. One for each screen may share it.
+    keys: str  # With spaces between them.
+    label: str
+    run: Callable[[State], object]
+    screens: tuple[str, ...] = (SHEET, ENCOUNTER)
+    moves_only: bool = False  # Whether it changes nothing but the cursor, so that no file need be read after it.
+
+
+class Keymap(Generic[State]):
+    def __init__(self, commands: Sequence[AppCommand[State]], remapped: Mapping[str, object]) -> None:
+        self.commands = commands
+        self.problems: list[str] = []
+        self.bindings: dict[tuple[str, str], AppCommand[State]] = {}  # By screen and key.
+        self._keys: dict[str, list[str]] = {}
+        self.remap(remapped)
+
+    def remap(self, remapped: Mapping[str, object]) -> None:
+        """Give some commands other keys than their usual ones. They take them from any command that had them."""
+        ids = list(dict.fromkeys(command.id for command in self.commands))
+        self.problems = [f"there is no command {id}{suggestion(id, ids)}" for id in remapped if id not in ids]
+        self.bindings = {}
+        for command in self.commands:
+            if command.id not in remapped:
+                self._bind(command, command.keys.split())
+        for id, keys in remapped.items():
+            for command in self.commands:
+                if command.id == id:
+                    self._bind(command, _key_names(keys))
+        self._keys = {id: [] for id in ids}
+        for (_, key), command in self.bindings.items():
+            if key not in self._keys[command.id]:
+                self._keys[command.id].append(key)
+
+    def on(self, screen: str) -> dict[str, AppCommand[State]]:
+        """The commands of one screen by their ids."""
+        return {command.id: command for command in self.commands if screen in command.screens}
+
+    def command(self, screen: str, key: str) -> AppCommand[State] | None:
+        return self.bindings.get((screen, key))
+
+    def keys(self, id: str) -> list[str]:
+        return self._keys[id]
+
+    def key(self, id: str) -> str:
+        """The key to name in a hint. The palette reaches a command that has none."""
+        return next(iter(self.keys(id)), "ctrl+p")
+
+    def _bind(self, command: AppCommand[State], keys: Sequence[str]) -> None:
+        for key in keys:
+            for screen in command.screens:
+                self.bindings[screen, key] = command
+
+
+def _key_names(setting: object) -> list[str]:
+    """The keys in a setting, which is text or a list of texts. Only a single character keeps its case."""
+    texts = setting if isinstance(setting, list) else [setting]
+    words = " ".join(map(str, texts)).split()
+    return [word if len(word) == 1 else word.lower() for word in words]

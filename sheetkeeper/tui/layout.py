@@ -1,0 +1,66 @@
+"""The widgets of the app, and drawing its state in them. Nothing here reads a file."""
+
+from collections.abc import Iterator
+
+from rich.text import Text
+from textual.widget import Widget
+
+from sheetkeeper.tui.app_state import AppState
+from sheetkeeper.tui.drawing.lines import text
+from sheetkeeper.tui.screens.screen import BARS
+from sheetkeeper.tui.widgets.bars import KeyBar, StatusLine, TitleBar
+
+_LEAST_MAIN_HEIGHT = 3
+
+
+class Layout:
+    def __init__(self, state: AppState) -> None:
+        self.key_bar = KeyBar()
+        self._title_bar = TitleBar()
+        self._status_line = StatusLine()
+        self._top = Widget(state.panels.main, state.panels.side, id="top")
+        self._state = state
+
+    def widgets(self) -> Iterator[Widget]:
+        yield self._title_bar
+        yield self._top
+        yield self._state.panels.log
+        yield self._status_line
+        yield self.key_bar
+
+    @property
+    def log_height(self) -> int:
+        return self._state.screen.log_height(self._state.app.size.height)
+
+    def draw_panels(self) -> None:
+        self._state.screen.draw(self._state.app.size)
+        self._state.panels.log.display = self.log_height > 0
+
+    def draw_bars(self) -> None:
+        state = self._state
+        state.panels.mark_active()
+        subtitle = state.screen.subtitle()
+        right = text((f"{subtitle} · " if subtitle else "", "faint"), self._standing())
+        self._title_bar.show(state.screen.title(), right)
+        if state.status.message:
+            self._status_line.show(state.status.message, whole=True)
+        else:
+            hint = state.log.hint() if state.log.has_cursor else state.screen.hint()
+            self._status_line.show(text((hint, "faint")), whole=False)
+
+    def make_room(self, covered: int) -> None:
+        """Grow the log to lie under all of a dialog. Over the edges of two panels, it would lose wide characters."""
+        log = self._state.panels.log
+        height = max(self.log_height, covered - 1)
+        if log.styles.height is None or log.styles.height.value != height:
+            log.styles.height = height
+        left = self._state.app.size.height - BARS - height
+        self._top.display = not covered or left >= _LEAST_MAIN_HEIGHT
+
+    def _standing(self) -> Text:
+        state = self._state
+        if state.status.is_unsaved:
+            return text(("NOT SAVED", "bad"))
+        if state.dialogs.is_editing and not state.screen.trouble:
+            return text(("editing", "notice"))
+        return state.screen.standing()

@@ -1,0 +1,1 @@
+"""What the panels show: a sheet or the encounter, and the log below either."""

@@ -1,0 +1,94 @@
+"""The rows of the sidebar: each derived value with where it comes from, and the odds of each stat."""
+
+from collections.abc import Sequence
+from functools import partial
+
+from rich.text import Text
+
+from sheetkeeper.engine.rules.checks import Check, each_choice
+from sheetkeeper.engine.rules.subjects import Subject, stat_subjects
+from sheetkeeper.engine.sheet.character import Character
+from sheetkeeper.engine.sheet.derived import Derived
+from sheetkeeper.errors import EXPECTED, explain
+from sheetkeeper.tui.drawing.lines import fitted, flowed, meter, spread, text, widest, wrapped
+from sheetkeeper.tui.drawing.row import Row, fixed, note
+from sheetkeeper.tui.screens.sheet_items import ValueItem
+from sheetkeeper.words import label_of
+
+_WIDEST_LABEL = 14
+_WIDEST_STAT = 12
+_LONGEST_METER = 20
+_ROOM_FOR_NUMBERS = 7
+_MOST_IGNORED = 8
+_MOST_CHOICES = 6
+
+
+def derived_rows(character: Character, height: int) -> list[Row]:
+    values = character.derived.values()
+    # Each part has a line of its own where there is room for that.
+    is_roomy = sum(1 + len(value.parts) + len(value.ignored) for value in values) <= height
+    label_width = widest([value.field.label for value in values], _WIDEST_LABEL)
+    rows = []
+    for key, value in character.derived.items():
+        table = "current" if character.system.derived[key].is_pool else "override"
+        draw = partial(_draw, value, character.current.get(key), label_width, is_roomy)
+        rows.append(Row(draw, ValueItem((table, key)), key))
+    if not character.problems:
+        rows += [note(f"✗ {key}: {why}", "bad") for key, why in character.faults.items()]
+
+    subjects = stat_subjects(character)
+    has_choice = bool(subjects and subjects[0].open_choice)
+    if rows and not has_choice:
+        return rows
+    if rows:
+        rows.append(fixed(text()))
+    rows.append(fixed(text((character.summary, "head"))))
+    return rows + _odds_rows(character, subjects) if has_choice else rows
+
+
+def _draw(derived: Derived, now: int | None, label_width: int, is_roomy: bool, width: int) -> list[Text]:
+    label = text(fitted(text((derived.field.label, "bold")), label_width), " ")
+    if derived.value is None:
+        return [spread(label, text(("?", "bad")), width), *wrapped(text((derived.error, "bad")), width, 2)]
+    number = str(derived.value)
+    if now is not None:
+        number = f"{now}/{derived.value}"
+        room = min(_LONGEST_METER, width - label.cell_len - _ROOM_FOR_NUMBERS)
+        if room > 1:
+            label = text(label, meter(now, derived.value, room))
+    lines = [spread(label, text((number, "head")), width), *_parts(derived, is_roomy, width)]
+    for part in derived.ignored[:_MOST_IGNORED]:
+        lines += wrapped(text((f"({part.label}: {part.ignored})", "faint")), width, 2, hanging=1)
+    return lines
+
+
+def _parts(derived: Derived, is_roomy: bool, width: int) -> list[Text]:
+    if derived.by_hand:
+        return [text(("  set by hand", "notice"))]
+    lines = []
+    for position, part in enumerate(derived.parts):
+        amount = f"{part.value:+}" if position else str(part.value)
+        lines.append(text((f"{amount:>4} {part.label}" if is_roomy else f"{amount} {part.label}", "faint")))
+    return lines if is_roomy else flowed(lines, width, ", ", 2)
+
+
+def _odds_rows(character: Character, subjects: Sequence[Subject]) -> list[Row]:
+    """For a check with a choice, such as how hard it is: each stat's chance at each."""
+    choices = dict(list(each_choice(subjects[0]).items())[:_MOST_CHOICES])
+    label_width = widest([subject.label for subject in subjects], _WIDEST_STAT)
+    headings = [text((label_of(name), "faint")) for name in choices]
+    rows = [fixed(text()), Row(partial(_across, text(), headings, label_width))]
+    try:
+        for subject in subjects:
+            cells = [text(Check(character, subject, given).percent()) for given in choices.values()]
+            rows.append(Row(partial(_across, text((subject.label, "bold")), cells, label_width)))
+    except EXPECTED as error:
+        advice = "" if character.summary else " Press + on a stat, or paste a short form."
+        return [note(f"{explain(error)}.{advice}")]
+    return rows
+
+
+def _across(label: Text, cells: list[Text], label_width: int, width: int) -> list[Text]:
+    column = max(5, min(11, (width - label_width) // len(cells)))
+    aligned = [text(" ", fitted(cell, column - 1, right=True)) for cell in cells]
+    return [text(fitted(label, label_width), *aligned)]

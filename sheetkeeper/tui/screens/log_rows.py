@@ -1,0 +1,79 @@
+"""The rows of the log."""
+
+import re
+from collections.abc import Iterable, Iterator
+from fractions import Fraction
+from functools import partial
+
+from rich.text import Text
+
+from sheetkeeper.store.log_entry import LogEntry
+from sheetkeeper.tui.drawing.lines import flowed, text
+from sheetkeeper.tui.drawing.row import Row
+from sheetkeeper.words import percent
+
+_DROPPED_DIE = re.compile(r"(?<=[\[ ])-?[\d.]+[!pruo^v]*(?:d[*_]*|[*_]+d)(?=[,\]])")
+_CHANCE = re.compile(r"(~?)(\d{1,2000}(?:/[1-9]\d{0,2000})?)")
+_ORIGINS = {"entered": "entered by hand", "seeded": "seeded"}
+_LONGEST_WORKING = 240
+_LONGEST_TEXT = 400
+_MOST_NOTICES = 5
+_WIDTH_FOR_NOTATION = 100
+_TIME_COLUMN = 7
+
+
+def log_rows(entries: Iterable[LogEntry], today: str) -> Iterator[Row]:
+    return (Row(partial(_draw, entry, today), entry, entry.id or None) for entry in entries)
+
+
+def _draw(entry: LogEntry, today: str, width: int) -> list[Text]:
+    date = entry.time[:10]
+    when = entry.time[11:16] if date == today else date
+    what = _what(entry)
+    told = text(entry.text[:_LONGEST_TEXT])
+    cells = [text((when, "faint")), text((entry.character, "bold"))]
+    if entry.total is None:
+        cells += [text(what, ": ", told), *_remarks(entry)]
+    else:
+        roll = _roll(entry, with_notation=entry.kind == "roll" or width > _WIDTH_FOR_NOTATION)
+        notices = [text((f"! {notice[:_LONGEST_TEXT]}", "notice")) for notice in entry.notices[:_MOST_NOTICES]]
+        cells += [text(what), roll, _outcome(entry), *_remarks(entry), told, *notices]
+    return flowed(cells, width, "  ", hanging=_TIME_COLUMN)
+
+
+def _what(entry: LogEntry) -> str:
+    what = entry.kind if entry.steps else entry.what
+    if entry.target:
+        what += f" → {entry.target}"
+    if entry.reroll_of:
+        what += " (reroll)"
+    return what
+
+
+def _remarks(entry: LogEntry) -> list[Text]:
+    remarks = [text((_ORIGINS.get(entry.dice, ""), "notice"))]
+    if entry.note:
+        remarks.append(text((f"“{entry.note[:_LONGEST_TEXT]}”", "faint")))
+    return remarks
+
+
+def _roll(entry: LogEntry, *, with_notation: bool) -> Text:
+    line = text()
+    if with_notation:
+        line = text((f"{entry.notation[:_LONGEST_WORKING]}: ", "faint" if entry.what else ""))
+    working = text(entry.working[:_LONGEST_WORKING])
+    if len(entry.working) > _LONGEST_WORKING:
+        working.append("…")
+    working.highlight_regex(_DROPPED_DIE, "dropped")
+    return text(line, working, " = ", (str(entry.total), "head"))
+
+
+def _outcome(entry: LogEntry) -> Text:
+    if not entry.outcome:
+        return text()
+    verdict = text((f"✓ {entry.outcome}", "good") if entry.success else (f"✗ {entry.outcome}", "bad"))
+    chance = _CHANCE.fullmatch(entry.chance)
+    if not chance:
+        return verdict
+    roughly, fraction = chance.groups()
+    return text(verdict, (f" · odds {roughly}{percent(Fraction(fraction))}", "faint"))

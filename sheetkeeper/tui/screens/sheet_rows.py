@@ -1,0 +1,189 @@
+"""The rows of the sheet editor, built from any system's fields."""
+
+from collections.abc import Callable, Collection, Iterator
+from functools import partial
+
+from rich.text import Text
+
+from sheetkeeper.engine.edits import KeyPath
+from sheetkeeper.engine.fields.base import Field, ValueField
+from sheetkeeper.engine.fields.number import FULL, Number, Pool
+from sheetkeeper.engine.fields.stats import Stats
+from sheetkeeper.engine.fields.tables import Container, EntryList, FreeTable
+from sheetkeeper.engine.formulas.values import Unusable
+from sheetkeeper.engine.problem import Problem
+from sheetkeeper.engine.rules.checks import Check
+from sheetkeeper.engine.rules.subjects import subject_at
+from sheetkeeper.engine.sheet.character import Character
+from sheetkeeper.engine.sheet.labels import traits, words_of
+from sheetkeeper.errors import EXPECTED
+from sheetkeeper.play.typed_values import text_at
+from sheetkeeper.tui.drawing.lines import padded, prose, spread, text, widest, wrapped
+from sheetkeeper.tui.drawing.row import Draw, Row
+from sheetkeeper.tui.screens.sheet_items import Adder, Anchors, Folder, ProblemItem, SheetItem, ValueItem
+from sheetkeeper.words import label_of
+
+LABEL_WIDTH = 13
+MOST_DOTS = 10
+READABLE_WIDTH = 100
+_WIDEST_ENTRY_NAME = 16
+_MOST_MEASURED = 50
+_INDENT = 2
+
+
+class SheetRows:
+    def __init__(
+        self,
+        character: Character,
+        unfolded: Collection[KeyPath],
+        has_draft: Callable[[KeyPath], bool],
+        prose_lines: int,
+    ) -> None:
+        """`unfolded` and `has_draft` go by anchors."""
+        self._character = character
+        self._unfolded = unfolded
+        self._has_draft = has_draft
+        self._prose_lines = prose_lines
+        self._anchors = Anchors(character)
+        self._without_row = {problem.path: problem for problem in character.problems}
+        self._label_width = _label_width(character)
+
+    def rows(self) -> list[Row]:
+        character = self._character
+        fields = [field for key, field in character.system.sheet.fields.items() if key not in ("system", "format")]
+        rows: list[Row] = []
+        # Short values go first, where they do not seem to belong to the section above them.
+        for field in sorted(fields, key=_is_long):
+            rows += self._section(field)
+        if own := [self._value(path, path) for path, _ in character.own()]:
+            rows += [_title("Your own keys"), *own]
+        if strays := [self._problem(problem) for problem in self._without_row.values()]:
+            rows = [_title("To mend"), *strays, *rows]
+        return rows
+
+    def _section(self, field: Field) -> Iterator[Row]:
+        character = self._character
+        path = (field.key,)
+        if not isinstance(field, Container):
+            yield self._value(path, path)
+        elif isinstance(field, EntryList):
+            yield _title(field.label)
+            for position in range(len(character.entries(field.key))):
+                yield from self._folder(field, (*path, position))
+            yield self._adder(path, field.one)
+        elif isinstance(field, FreeTable):
+            yield _title(field.label)
+            yield from self._own_members(path, indent=0)
+            yield self._adder(path, "field")
+        elif field in character.system.pickable or (field.key == "override" and field.fields):
+            yield from self._folder(field, path)
+        elif field.fields:
+            has_odds = isinstance(field, Stats) and character.system.plain_check
+            yield _title(field.label, "check" if has_odds else "")
+            yield from self._members(field, path, indent=0)
+
+    def _members(self, table: Container, path: KeyPath, indent: int) -> Iterator[Row]:
+        for key in table.fields:
+            yield self._value((*path, key), (key,), indent)
+        if not table.closed:
+            yield from self._own_members(path, indent)
+
+    def _own_members(self, table: KeyPath, indent: int) -> Iterator[Row]:
+        for path, _ in self._character.own(table):
+            yield self._value(path, path[len(table) :], indent)
+
+    def _row(self, item: SheetItem, draw: Draw) -> Row:
+        return Row(draw, item, self._anchors.key_of(item))
+
+    def _adder(self, path: KeyPath, one: str) -> Row:
+        return self._row(Adder(path), lambda width: [text((f"+ add {one}", "faint"))])
+
+    def _problem(self, problem: Problem) -> Row:
+        message = text((f"✗ {problem.message}", "bad"))
+        return self._row(ProblemItem(problem), partial(wrapped, message, hanging=2))
+
+    def _folder(self, table: Container, path: KeyPath) -> Iterator[Row]:
+        """One line for a group or an entry, with its fields under it when it is open or has a fault."""
+        is_faulty = any(isinstance(value, Unusable) for value in self._character.value(path).values())
+        is_open = is_faulty or self._anchors.of(path) in self._unfolded
+        yield self._row(Folder(path, table), partial(self._draw_folder, table, path, is_open))
+        if is_open:
+            yield from self._members(table, path, _INDENT)
+
+    def _draw_folder(self, table: Container, path: KeyPath, is_open: bool, width: int) -> list[Text]:
+        values = self._character.value(path)
+        entry = self._character.entry_at(path)
+        arrow = "▾ " if is_open else "› "
+        label = text((arrow, "faint"), entry.name if entry else table.label)
+        line = text(padded(label, self._label_width), " ")
+        name = values.get("name")
+        if not entry and isinstance(name, str) and name:
+            line = text(line, f"{name} ")
+        if not is_open:
+            line = text(line, (" · ".join(traits(table, values)), "faint"))
+        return [spread(line, self._odds(path), width)]
+
+    def _value(self, path: KeyPath, own_keys: KeyPath, indent: int = 0) -> Row:
+        """The row of one value. `own_keys` name it, if it is not one of the game's fields."""
+        character = self._character
+        value = character.value(path)
+        fault = value.why if isinstance(value, Unusable) else ""
+        if self._without_row and (problem := self._without_row.pop(character.reading.spelled(path), None)):
+            fault = problem.message
+        return self._row(ValueItem(path), partial(self._draw_value, path, own_keys, indent, fault))
+
+    def _draw_value(self, path: KeyPath, own_keys: KeyPath, indent: int, fault: str, width: int) -> list[Text]:
+        character = self._character
+        field = character.system.value_field_at(path)
+        value = text_at(character, path)
+        label = text(" " * indent, field.label if field else label_of(words_of(own_keys)))
+        if self._has_draft(self._anchors.of(path)):
+            label = text(label, (" ✎ draft", "notice"))
+        label = text(padded(label, self._label_width), " ")
+
+        fits_beside = "\n" not in value and label.cell_len + text(value[:width]).cell_len <= width
+        if fits_beside:
+            shown = self._styled(field, path, value) if field else text(value)
+            odds = self._odds(path) if path in character.system.stats.values() else text()
+            lines = [spread(text(label, shown or ("·", "faint")), odds, width)]
+        else:
+            label.stylize("bold")
+            lines = [label, *prose(value, min(width, READABLE_WIDTH), indent + _INDENT, most=self._prose_lines)]
+        if fault:
+            lines += wrapped(text((f"✗ {fault}", "bad")), width, indent + _INDENT, hanging=2)
+        return lines
+
+    def _styled(self, field: ValueField, path: KeyPath, shown: str) -> Text:
+        character = self._character
+        value = character.value(path)
+        is_stat = path in character.system.stats.values()
+        if is_stat and isinstance(field, Number) and 0 < field.dots <= MOST_DOTS:
+            filled = value if isinstance(value, int) else 0
+            return text(("●" * filled, "accent"), ("○" * (field.dots - filled), "faint"), "  ", shown)
+        if isinstance(field, Pool) and field.key in character.current:
+            maximum = "" if value == FULL else f" of {character.derived[field.key].value}"
+            return text(shown, (maximum, "faint"))
+        is_usual = value == field.default and not field.is_text
+        return text((shown, "faint") if is_usual else shown)
+
+    def _odds(self, path: KeyPath) -> Text:
+        try:
+            subject = subject_at(self._character, path)
+            return text(Check(self._character, subject, {}).percent() if subject else "")
+        except EXPECTED:
+            return text()
+
+
+def _is_long(field: Field) -> bool:
+    return not isinstance(field, ValueField) or field.is_prose
+
+
+def _label_width(character: Character) -> int:
+    names = []
+    for key in character.system.lists:
+        names += [str(entry["name"]) for entry in character.entries(key)[:_MOST_MEASURED]]
+    return max(LABEL_WIDTH, widest(names, _WIDEST_ENTRY_NAME) + _INDENT)
+
+
+def _title(label: str, right: str = "") -> Row:
+    return Row(lambda width: [spread(text((label.upper(), "head")), text((right, "faint")), width)])

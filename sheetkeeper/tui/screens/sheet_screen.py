@@ -1,0 +1,183 @@
+"""One character: the editor, with its derived values beside it."""
+
+from pathlib import Path
+from typing import Any
+
+from rich.text import Text
+from textual.geometry import Size
+
+from sheetkeeper.engine.edits import KeyPath
+from sheetkeeper.engine.fields.tables import Container, EntryList
+from sheetkeeper.errors import Refusal
+from sheetkeeper.play import renames
+from sheetkeeper.play.session import Session
+from sheetkeeper.store.campaign import Missing, Sheet
+from sheetkeeper.store.character_ref import CharacterRef
+from sheetkeeper.store.drafts import draft_name
+from sheetkeeper.store.folders import ENCOUNTER
+from sheetkeeper.store.toml.document import Document, FileError
+from sheetkeeper.tui.drawing.lines import text
+from sheetkeeper.tui.drawing.row import note
+from sheetkeeper.tui.keymap import SHEET, Keymap
+from sheetkeeper.tui.screens.derived_rows import derived_rows
+from sheetkeeper.tui.screens.screen import BARS, Screen
+from sheetkeeper.tui.screens.sheet_items import Adder, Anchors, Folder, ProblemItem, SheetItem, ValueItem, first_item
+from sheetkeeper.tui.screens.sheet_rows import SheetRows
+from sheetkeeper.tui.widgets.panels import Panels
+
+_LEAST_WIDTH_FOR_SIDEBAR = 50
+_BORDERS = 2
+
+
+class SheetScreen(Screen):
+    name = SHEET
+
+    def __init__(self, session: Session, panels: Panels, keymap: Keymap[Any]) -> None:
+        super().__init__(session, panels, keymap)
+        self.ref: CharacterRef | None = None
+        self._sheet: Sheet | None = None
+        self._unfolded: set[KeyPath] = set()  # By their anchors.
+        self._backed_up: Document | None = None
+
+    def open(self, ref: CharacterRef | None) -> None:
+        if ref != self.ref:
+            self.ref = ref
+            self._sheet = None
+            self._unfolded.clear()
+            self.start_afresh()
+
+    def files(self) -> list[str]:
+        return [self.ref.file] if self.ref else []
+
+    def read(self) -> None:
+        if not self.ref:
+            return
+        try:
+            self._sheet = self.session.campaign.sheet(self.ref)
+        except Missing:
+            self.back_up()  # By which it is known again, if it was only renamed.
+            self._sheet = self.session.sheet(self.ref)
+            self.ref = self._sheet.ref
+
+    def back_up(self) -> None:
+        """Keep what is on the screen, so that it can be had back, whoever wrote it."""
+        if self._sheet and self._sheet.document is not self._backed_up:
+            self._backed_up = self._sheet.document
+            renames.keep_seen(self.session.campaign, self._sheet)
+
+    def broken_rule(self) -> FileError | None:
+        if not self._sheet:
+            return None
+        return self._sheet.error or self._sheet.rules_error
+
+    def sheet(self) -> Sheet:
+        if not self._sheet:
+            raise Refusal(self.problem or f"no character is open; {self.keymap.key('characters')} lists them")
+        return self._sheet
+
+    @property
+    def whose_rolls(self) -> CharacterRef | None:
+        return self.ref
+
+    def file_to_edit(self) -> Path:
+        ref = self.ref or self.sheet().ref
+        return self.session.campaign.path_of(ENCOUNTER if ref.copy else ref.file)
+
+    @property
+    def item(self) -> SheetItem | None:
+        """What is highlighted in the editor or the sidebar."""
+        item = self.panels.active.item
+        return item if isinstance(item, SheetItem) else None
+
+    def toggle_fold(self, path: KeyPath) -> None:
+        self._unfolded ^= {self._anchor(path)}
+
+    def unfold(self, path: KeyPath) -> None:
+        self._unfolded.add(self._anchor(path))
+
+    def go_to_item(self, item: SheetItem) -> None:
+        self.go_to(Anchors(self.sheet().character).key_of(item))
+
+    def drawn_state(self) -> object:
+        return self._sheet, set(self._unfolded), set(self.session.campaign.drafts.texts)
+
+    def draw_rows(self, size: Size, *, keep: bool) -> None:
+        main = self.panels.main
+        side = self.panels.side
+        main.entitle("Sheet")
+        side.display = self._sheet is not None and size.width >= _LEAST_WIDTH_FOR_SIDEBAR
+        if not self._sheet:
+            folder = self.session.campaign.folder
+            advice = f"{self.keymap.key('characters')} lists the characters in {folder}, and makes new ones."
+            main.show([note(advice)], self.banner)
+            return
+        character = self._sheet.character
+        height = size.height - BARS - self.log_height(size.height) - _BORDERS
+        rows = SheetRows(character, self._unfolded, self._has_draft, prose_lines=max(2, height - 3))
+        keep = keep and main.item is not None  # A sheet that could not be read until now has had no cursor.
+        main.show(rows.rows(), self.banner, keep=keep)
+        if not keep and not character.problems:
+            main.select(Anchors(character).key_of(first_item(character)))
+        side.entitle("Derived")
+        side.show(derived_rows(character, height), keep=keep)
+
+    def title(self) -> Text:
+        if not self._sheet:
+            return text((self.ref.file if self.ref else "sheetkeeper", "head"))
+        character = self._sheet.character
+        tagline = f" · {character.tagline}" if character.tagline else ""
+        states = [(f" · {state.upper()}", "bad") for state in character.states]
+        return text((character.name, "head"), tagline, *states)
+
+    def subtitle(self) -> str:
+        if not self._sheet:
+            return ""
+        game = self._sheet.character.system.title
+        return f"a copy of {self._sheet.ref.file} · {game}" if self._sheet.ref.copy else game
+
+    def standing(self) -> Text:
+        if self.trouble:
+            return text(("last good state" if self._sheet else "cannot be read", "bad"))
+        return text(("saved" if self.ref else "", "faint"))
+
+    def hint(self) -> str:
+        edit = self.keymap.key("edit")
+        match self.item:
+            case ProblemItem():
+                return f"{edit} mends it"
+            case Adder():
+                return f"{edit} adds one"
+            case Folder(table=table):
+                return " · ".join([f"{edit} opens", *self._folder_hints(table)])
+            case ValueItem(path=path):
+                return self._value_hint(path)
+        return ""
+
+    def _folder_hints(self, table: Container) -> list[str]:
+        key = self.keymap.key
+        if not isinstance(table, EntryList):
+            is_pickable = table in self.sheet().character.system.pickable
+            return [f"{key('add')} picks from the catalogue"] if is_pickable else []
+        hints = [f"{key('add')} adds", self._order_hint()]
+        if table.first_switch:
+            hints.insert(0, f"{key('toggle')} {table.first_switch.label.lower()}")
+        return hints
+
+    def _value_hint(self, path: KeyPath) -> str:
+        key = self.keymap.key
+        field = self.sheet().character.system.field_at(path)
+        if not field:
+            return f"{key('edit')} edits · {key('rename')} renames · {self._order_hint()}"
+        if path[0] == "override":
+            return f"{key('edit')} sets {field.label} by hand · {key('remove')} lets it be worked out again"
+        return field.help
+
+    def _order_hint(self) -> str:
+        key = self.keymap.key
+        return f"{key('earlier')} {key('later')} reorder · {key('remove')} removes"
+
+    def _anchor(self, path: KeyPath) -> KeyPath:
+        return Anchors(self.sheet().character).of(path)
+
+    def _has_draft(self, anchor: KeyPath) -> bool:
+        return draft_name(self.sheet().ref, *anchor) in self.session.campaign.drafts.texts

@@ -1,0 +1,1 @@
+"""The few Textual widgets. They know nothing of characters."""

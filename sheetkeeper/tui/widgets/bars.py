@@ -1,0 +1,100 @@
+"""The single lines above and below the panels."""
+
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
+
+from rich.text import Text
+from textual import events
+from textual.message import Message
+from textual.strip import Strip
+from textual.widget import Widget
+
+from sheetkeeper.tui.drawing.lines import fitted, spread, text, wrapped
+from sheetkeeper.tui.widgets.panel import strip
+
+MOST_STATUS_LINES = 3
+_ALWAYS_SHOWN = 2  # The last hints of the key bar.
+
+
+class TitleBar(Widget):
+    _left = text()
+    _right = text()
+
+    def show(self, left: Text, right: Text) -> None:
+        if left != self._left or right != self._right:
+            self._left = left
+            self._right = right
+            self.refresh()
+
+    def render_line(self, y: int) -> Strip:
+        return strip(self, text(" ", spread(self._left, self._right, self.size.width - 2)))
+
+
+class StatusLine(Widget):
+    """A message, or a hint about the highlighted row. Only a message that matters takes more than one line."""
+
+    _lines: Sequence[Text] = ()
+
+    def show(self, message: Text, *, whole: bool) -> None:
+        width = max(4, self.app.size.width - 2)
+        lines = wrapped(message, width)[:MOST_STATUS_LINES] if whole else [fitted(message, width)]
+        if len(lines) != len(self._lines):
+            self.styles.height = len(lines)
+        if lines != self._lines:
+            self._lines = lines
+            self.refresh()
+
+    def render_line(self, y: int) -> Strip:
+        line = self._lines[y] if y < len(self._lines) else ""
+        return strip(self, text(" ", line))
+
+
+class Hint(NamedTuple):
+    key: str
+    label: str
+    run: Callable[[], object]
+    is_joined: bool = False  # To the one before, with which it shares its label.
+
+    @property
+    def drawn(self) -> Text:
+        gap = "" if self.is_joined else " "
+        return text(gap, (self.key, "head"), f" {self.label} " if self.label else "")
+
+
+class KeyBar(Widget):
+    """As many hints as fit, and always the last two. Each can be clicked."""
+
+    class Clicked(Message):
+        def __init__(self, hint: Hint) -> None:
+            super().__init__()
+            self.hint = hint
+
+    _hints: Sequence[Hint] = ()
+
+    def show(self, hints: Sequence[Hint]) -> None:
+        looks_the_same = _wording(hints) == _wording(self._hints)
+        self._hints = hints
+        if not looks_the_same:
+            self.refresh()
+
+    def render_line(self, y: int) -> Strip:
+        return strip(self, text(*(hint.drawn for hint in self._fitting())))
+
+    def on_click(self, event: events.Click) -> None:
+        end = 0
+        for hint in self._fitting():
+            end += hint.drawn.cell_len
+            if event.x < end:
+                self.post_message(self.Clicked(hint))
+                return
+
+    def _fitting(self) -> list[Hint]:
+        hints = list(self._hints)
+        width = sum(hint.drawn.cell_len for hint in hints)
+        while len(hints) > _ALWAYS_SHOWN and width > self.size.width + 1:
+            width -= hints.pop(-_ALWAYS_SHOWN - 1).drawn.cell_len
+        return hints
+
+
+def _wording(hints: Sequence[Hint]) -> list[tuple[str, str]]:
+    return [(hint.key, hint.label) for hint in hints]

@@ -1,0 +1,146 @@
+"""The box that shows the topmost dialog."""
+
+from functools import partial
+from typing import TYPE_CHECKING
+
+from textual.app import ComposeResult
+from textual.binding import Binding
+from textual.widget import Widget
+
+from sheetkeeper.tui.dialogs.dialog import FULL_HEIGHT, Dialog
+from sheetkeeper.tui.drawing.lines import prose, text
+from sheetkeeper.tui.widgets.line_input import LineInput
+from sheetkeeper.tui.widgets.panel import Panel
+
+if TYPE_CHECKING:
+    from sheetkeeper.tui.widgets.prose_input import ProseInput
+
+_BORDERS = 2
+_LEAST_HEIGHT = 3
+_BARS_LEFT_FREE = 2
+
+
+class DialogBox(Widget):
+    def __init__(self) -> None:
+        super().__init__()
+        self.choices = Panel("choices")
+        self.choices.activate(True)
+        self._line = LineInput()
+        self._area: ProseInput | None = None
+        self._dialog: Dialog | None = None
+        self._input: LineInput | ProseInput | None = None  # The one that is in use.
+        self._held: str | None = None  # What it holds.
+        self._listed_for: tuple[str | None, str] | None = None  # The text and the error that the rows were made for.
+
+    def compose(self) -> ComposeResult:
+        yield self._line
+        yield self.choices
+
+    @property
+    def has_selection(self) -> bool:
+        return bool(self._area and self._input is self._area and self._area.selected_text)
+
+    async def show(self, dialog: Dialog | None, least_height: int) -> int:
+        """Bring the box in line with `dialog`, and return how many lines it covers above the key bar."""
+        if dialog is None:
+            self._hide()
+            return 0
+        has_grown = dialog.is_roomy and self._input is self._line
+        if dialog is not self._dialog or has_grown:
+            await self._open(dialog)
+        if self._input and dialog.text is not None and dialog.text != self._held:
+            is_untouched = self._held is None and dialog.text == dialog.original
+            self._input.load(dialog.text, selected=is_untouched)
+            self._held = dialog.text
+        if self._listed_for != (dialog.text, dialog.error):
+            self.relist()
+        height = self._height(dialog, least_height)
+        if self.styles.height is None or self.styles.height.value != height:
+            self.styles.height = height
+        return 0 if dialog.is_at_top else height
+
+    def relist(self) -> None:
+        """Ask the dialog for its rows again."""
+        dialog = self._dialog
+        if not dialog:
+            return
+        is_same_text = self._listed_for is not None and self._listed_for[0] == dialog.text
+        self._listed_for = (dialog.text, dialog.error)
+        self.choices.display = not dialog.is_roomy or bool(dialog.error)
+        heading = partial(prose, f"✗ {dialog.error}", style="bad") if dialog.error else None
+        self.choices.show(list(dialog.rows()), heading, keep=is_same_text)
+        if dialog.cursor is not None:
+            self.choices.select(dialog.cursor)
+        dialog.highlighted = self.choices.item
+
+    def note_cursor(self) -> None:
+        """Tell the dialog which row the user has moved to."""
+        if self._dialog:
+            self._dialog.cursor = self.choices.key
+            self._dialog.highlighted = self.choices.item
+
+    def type_in(self, characters: str) -> None:
+        if self._input:
+            self._input.type_in(characters)
+            self._note_text()
+
+    async def press(self, key: str) -> None:
+        """Do at once what the text field would do for this key; see `Sheetkeeper.on_event`."""
+        if not self._input:
+            return
+        for binding in Binding.make_bindings(self._input.BINDINGS):
+            if binding.key == key:
+                await self._input.run_action(binding.action)
+                self._note_text()
+                return
+
+    def _note_text(self) -> None:
+        if not self._dialog or not self._input:
+            return
+        typed = self._input.typed
+        if typed != self._held:
+            self._held = typed
+            self._dialog.typed(typed)
+
+    def _height(self, dialog: Dialog, least: int) -> int:
+        wanted = dialog.lines + _BORDERS
+        if dialog.text is not None:
+            wanted += 1
+        if dialog.is_roomy:
+            wanted = FULL_HEIGHT
+        if not dialog.is_at_top:
+            wanted = max(least, wanted)
+        return max(_LEAST_HEIGHT, min(self.app.size.height - _BARS_LEFT_FREE, wanted))
+
+    def _hide(self) -> None:
+        if self._dialog:
+            self._dialog = None
+            self.display = False
+            self.screen.set_focus(None)
+
+    async def _open(self, dialog: Dialog) -> None:
+        self._input = await self._input_for(dialog)
+        for each in filter(None, (self._line, self._area)):
+            each.display = each is self._input
+        self._dialog = dialog
+        self._held = None
+        self._listed_for = None
+        self._line.placeholder = dialog.placeholder
+        self.border_title = text(dialog.title)
+        self.set_class(dialog.is_at_top, "top")
+        self.set_class(dialog.is_bare, "bare")
+        self.set_class(dialog.is_roomy, "prose")
+        self.display = True
+        self.screen.set_focus(self._input, scroll_visible=False)
+
+    async def _input_for(self, dialog: Dialog) -> "LineInput | ProseInput | None":
+        if dialog.text is None:
+            return None
+        if not dialog.is_roomy:
+            return self._line
+        if self._area is None:
+            from sheetkeeper.tui.widgets.prose_input import ProseInput
+
+            self._area = ProseInput()
+            await self.mount(self._area, before=self.choices)
+        return self._area
