@@ -12,7 +12,7 @@ from sheetkeeper.engine.rules.typed_options import read_values
 from sheetkeeper.engine.sheet.character import Character
 from sheetkeeper.engine.sheet.derived import Derived
 from sheetkeeper.errors import EXPECTED, Refusal, explain
-from sheetkeeper.play import acting, assignments, checking, lookup, roster
+from sheetkeeper.play import acting, assignments, checking, creating, lookup, roster
 from sheetkeeper.play.assignments import Assignment
 from sheetkeeper.play.rolls import RollOptions, free_roll
 from sheetkeeper.play.session import Session
@@ -60,7 +60,7 @@ class Campaign:
     @_refusing()
     def new(self, system: str, name: str, values: Mapping[str, object] | None = None) -> "LiveCharacter":
         """Write a new sheet, with `values` as for `LiveCharacter.set`."""
-        created = roster.create(self._session, system, name, assignments.assignments_of(values or {}))
+        created = creating.create(self._session, system, name, assignments.assignments_of(values or {}))
         return LiveCharacter(self._session, created.ref)
 
     @_refusing()

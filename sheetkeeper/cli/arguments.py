@@ -272,7 +272,7 @@ def _app_parser() -> Parser:
     commands = "\n".join(f"  {name:<10}{command.help}" for name, command in COMMANDS.items())
     parser = Parser("sheetkeeper", about, f"commands, each with its own --help:\n{commands}")
     parser.add_argument("--version", action="version", version=f"sheetkeeper {__version__}")
-    parser.take([_PATH, _DIR], "app:launch")
+    parser.take([_PATH, _DIR], "launch:launch")
     return parser
 
 

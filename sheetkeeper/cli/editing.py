@@ -12,11 +12,11 @@ from sheetkeeper.play.assignments import assign, read_assignments
 
 
 def new(arguments: Namespace) -> None:
-    from sheetkeeper.play import roster
+    from sheetkeeper.play import creating
 
     session = open_session(arguments)
     luck = dice.Source(seed=arguments.seed) if arguments.random else None
-    created = roster.create(session, arguments.system, arguments.name, read_assignments(arguments.values), luck)
+    created = creating.create(session, arguments.system, arguments.name, read_assignments(arguments.values), luck)
     sheet = session.sheet(created.ref)
     if arguments.json:
         say_json(sheet_json.whole(sheet))

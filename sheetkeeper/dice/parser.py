@@ -1,6 +1,7 @@
 """Turns a notation into a tree, by recursive descent."""
 
 from collections.abc import Callable
+from functools import lru_cache
 
 from .arithmetic import FUNCTIONS, ONE_ARGUMENT
 from .errors import MAX_DRAWS, MAX_NESTING, DiceError, quoted
@@ -41,6 +42,7 @@ def parse(notation: str) -> Node:
     return _Parser(notation, 0, keep_descriptions=False).whole()
 
 
+@lru_cache(maxsize=256)  # A game's roll is filled in for every row that shows its odds.
 def parse_template(notation: str, nesting: int = 0) -> Node:
     """The tree to fill in and write out again, of a notation that lies `nesting` levels inside another."""
     return _Parser(notation, nesting, keep_descriptions=True).whole()

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from sheetkeeper.engine.edits import KeyPath
 from sheetkeeper.engine.fields.base import Field, Understood, ValueField
 from sheetkeeper.engine.fields.number import Amount, Number, counter
-from sheetkeeper.engine.fields.references import CharacterOption
+from sheetkeeper.engine.fields.reference_options import CharacterOption
 from sheetkeeper.engine.fields.stats import Stats
 from sheetkeeper.engine.fields.tables import Container, EntryList, Group
 from sheetkeeper.engine.formulas.formula import Formula, Template

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from sheetkeeper import dice
-from sheetkeeper.engine.fields.references import EntryOption
+from sheetkeeper.engine.fields.reference_options import EntryOption
 from sheetkeeper.engine.rules.actions import perform
 from sheetkeeper.engine.rules.checks import Amounts, Check
 from sheetkeeper.engine.rules.options import NO_OPTIONS, Given

@@ -47,10 +47,10 @@ _BY_STRENGTH: list[Callable[[_Traits], object]] = [
 
 def record(campaign: CampaignFolder, clock: ClockAndDice) -> None:
     """Look at the folder, and move to its new name all that belongs to a renamed file."""
-    if campaign.listing.read() == set(campaign.sheet_files()):
+    if campaign.last_seen.read() == set(campaign.sheet_files()):
         return
     with file_transaction(campaign) as files:
-        before = campaign.listing.read()
+        before = campaign.last_seen.read()
         now = set(campaign.sheet_files())
         moves = _moves(campaign, gone=before - now, new=now - before)
         for old, new in moves.items():
@@ -62,7 +62,7 @@ def record(campaign: CampaignFolder, clock: ClockAndDice) -> None:
         for old, new in moves.items():
             campaign.backups.rename(old, new)
             campaign.drafts.rename(old, new)
-        campaign.listing.write(now)
+        campaign.last_seen.write(now)
 
 
 def rule_out(campaign: CampaignFolder, changes: Mapping[Path, FileChange]) -> None:
@@ -72,7 +72,7 @@ def rule_out(campaign: CampaignFolder, changes: Mapping[Path, FileChange]) -> No
     if made or deleted:
         with suppress(*EXPECTED), file_transaction(campaign):
             made &= set(campaign.sheet_files())
-            campaign.listing.write((campaign.listing.read() | made) - deleted)
+            campaign.last_seen.write((campaign.last_seen.read() | made) - deleted)
 
 
 def keep_seen(campaign: CampaignFolder, sheet: Sheet) -> None:

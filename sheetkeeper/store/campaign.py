@@ -20,7 +20,7 @@ from sheetkeeper.store.drafts import Drafts
 from sheetkeeper.store.encounter import CombatantRecord, Encounter
 from sheetkeeper.store.files import read_bytes
 from sheetkeeper.store.folders import CAMPAIGN, ENCOUNTER, SYSTEMS, state_folder, toml_names
-from sheetkeeper.store.listing import Listing
+from sheetkeeper.store.last_seen import LastSeen
 from sheetkeeper.store.log import Log
 from sheetkeeper.store.toml.document import Document, FileError
 from sheetkeeper.words import fold, is_one_slip_from, quoted, suggestion
@@ -92,8 +92,8 @@ class CampaignFolder:
         return Drafts(self.state)
 
     @cached_property
-    def listing(self) -> Listing:
-        return Listing(self.state)
+    def last_seen(self) -> LastSeen:
+        return LastSeen(self.state)
 
     # ---- Files ----
 

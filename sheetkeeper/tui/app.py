@@ -12,12 +12,13 @@ from sheetkeeper.errors import EXPECTED
 from sheetkeeper.play.session import Session
 from sheetkeeper.store.character_ref import CharacterRef
 from sheetkeeper.tui.app_state import AppState
-from sheetkeeper.tui.commands import editing, starting
-from sheetkeeper.tui.commands.all_commands import COMMANDS, OPENS_A_ROW, key_bar
+from sheetkeeper.tui.commands import starting
+from sheetkeeper.tui.commands.all_commands import COMMANDS, OPENS_A_ROW, PASTE, key_bar
+from sheetkeeper.tui.commands.deferred import import_all
 from sheetkeeper.tui.dialog_keys import DialogKeys
 from sheetkeeper.tui.dialogs.dialog import Run
 from sheetkeeper.tui.drawing.theme import THEMES, styles
-from sheetkeeper.tui.layout import Layout
+from sheetkeeper.tui.main_view import MainView
 from sheetkeeper.tui.widgets.bars import KeyBar
 from sheetkeeper.tui.widgets.panel import Panel
 
@@ -33,7 +34,7 @@ class Sheetkeeper(App[None], inherit_bindings=False):
     def __init__(self, session: Session, first: CharacterRef | None = None) -> None:
         super().__init__()
         self.state = AppState(self, session, COMMANDS, self._redraw_after_work)
-        self._layout = Layout(self.state)
+        self._view = MainView(self.state)
         self._dialog_keys = DialogKeys(self.state)
         self._first = first
         self._has_warmed_up = False
@@ -43,7 +44,7 @@ class Sheetkeeper(App[None], inherit_bindings=False):
         self.console.push_theme(styles(THEMES[self.theme]))
 
     def compose(self) -> ComposeResult:
-        return self._layout.widgets()
+        return self._view.widgets()
 
     async def on_mount(self) -> None:
         await self._do(partial(starting.start, self.state, self._first))
@@ -82,8 +83,8 @@ class Sheetkeeper(App[None], inherit_bindings=False):
             await super().on_event(event)
 
     async def on_resize(self) -> None:
-        if self._layout.key_bar.is_attached:
-            self._layout.draw_panels()
+        if self._view.key_bar.is_attached:
+            self._view.draw_panels()
             await self._draw()
 
     async def on_panel_clicked(self, clicked: Panel.Clicked) -> None:
@@ -106,6 +107,7 @@ class Sheetkeeper(App[None], inherit_bindings=False):
         """Do once, after the first frame, what was put off to keep the launch quick."""
         if not self._has_warmed_up:
             self._has_warmed_up = True
+            import_all()
             garbage.resume_collecting()
             await self._dialog_keys.box()
 
@@ -142,7 +144,7 @@ class Sheetkeeper(App[None], inherit_bindings=False):
             await self._dialog_keys.paste(dialog, pasted)
             await self._draw()
         else:
-            await self._do(partial(editing.paste, self.state, pasted))
+            await self._do(partial(PASTE, self.state, pasted))
 
     async def _do(self, work: Run, *, reload: bool = True) -> None:
         """Run a command, say what went wrong if anything did, and show the result."""
@@ -161,17 +163,17 @@ class Sheetkeeper(App[None], inherit_bindings=False):
 
     async def _reload_and_draw(self) -> None:
         self.state.reload()
-        self._layout.draw_panels()
+        self._view.draw_panels()
         await self._draw()
 
     async def _draw(self) -> None:
         """Bring the bars, the dialog and the log in line with the state."""
         state = self.state
         dialog = state.dialogs.top
-        self._layout.draw_bars()
-        covered = await self._dialog_keys.show(self._layout.log_height + 1)
-        self._layout.make_room(covered)
-        self._layout.key_bar.show(self._dialog_keys.hints(dialog) if dialog else key_bar(state))
+        self._view.draw_bars()
+        covered = await self._dialog_keys.show(self._view.log_height + 1)
+        self._view.make_room(covered)
+        self._view.key_bar.show(self._dialog_keys.hints(dialog) if dialog else key_bar(state))
         state.log.reload(is_typing=dialog is not None)
 
     async def _redraw_after_work(self) -> None:

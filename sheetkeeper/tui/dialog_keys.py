@@ -4,13 +4,14 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 from sheetkeeper.tui.app_state import AppState
-from sheetkeeper.tui.commands.help import show_help
+from sheetkeeper.tui.commands.deferred import deferred
 from sheetkeeper.tui.dialogs.dialog import Dialog, Run
 from sheetkeeper.tui.widgets.bars import Hint
 
 if TYPE_CHECKING:
     from sheetkeeper.tui.widgets.dialog_box import DialogBox
 
+_SHOW_HELP = deferred("help.show_help")
 _TYPED_IN_PROSE = {"enter": "\n", "tab": "\t"}
 _ROWS = {"up": -1, "down": 1}
 _PAGES = {"pageup": -1, "pagedown": 1}
@@ -74,7 +75,7 @@ class DialogKeys:
         if key == "ctrl+q" or (key == "ctrl+c" and not is_copying):
             return self._quit
         if key == "f1":
-            return partial(show_help, self._state)
+            return partial(_SHOW_HELP, self._state)
         return None
 
     async def edit(self, dialog: Dialog, key: str) -> None:

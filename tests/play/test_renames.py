@@ -4,7 +4,7 @@ import shutil
 
 import pytest
 
-from sheetkeeper.play import checking, editing, encounter, restoring, roster
+from sheetkeeper.play import checking, creating, editing, encounter, restoring
 from sheetkeeper.play.combatants import combatants
 from sheetkeeper.play.rolls import RollOptions
 from sheetkeeper.play.session import Session
@@ -126,7 +126,7 @@ def test_a_new_sheet_under_the_old_file_name_starts_with_no_past(run, party, ses
     if by_command:
         run("new", "basic", "Odo")
     else:
-        roster.create(session, "basic", "Odo")
+        creating.create(session, "basic", "Odo")
     assert "no check" in run("reroll", "odo.toml").err
     assert run("reroll", "marl.toml").status == 0
 
@@ -180,7 +180,7 @@ def test_a_deleted_guard_is_not_one_that_sheetkeeper_made(run, party, guard):
 
 @pytest.mark.parametrize("by_hand", [True, False])
 def test_a_deleted_guard_is_not_its_duplicate(run, party, session, guard, by_hand):
-    twin = roster.duplicate(session, "guard.toml")
+    twin = creating.duplicate(session, "guard.toml")
     if by_hand:
         guard.unlink()
     else:

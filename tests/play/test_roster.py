@@ -1,13 +1,13 @@
 import pytest
 
-from sheetkeeper.play import restoring, roster
+from sheetkeeper.play import creating, restoring
 from sheetkeeper.play.wording import in_history
 
 
 def test_creating_duplicating_and_deleting_are_undone(party, session):
     before = {path: path.read_bytes() for path in party.iterdir()}
-    roster.create(session, "mgs", "New")
-    twin = roster.duplicate(session, "wren.toml")
+    creating.create(session, "mgs", "New")
+    twin = creating.duplicate(session, "wren.toml")
     restoring.delete(session, "odo.toml")
     assert (party / twin.ref.file).read_bytes() == before[party / "wren.toml"].replace(b"Ashdown", b"Ashdown copy")
     assert [in_history(session.undo()) for _ in range(3)] == [
@@ -21,7 +21,7 @@ def test_creating_duplicating_and_deleting_are_undone(party, session):
 def test_the_samples_go_over_no_file(run, party, session):
     (party / "odo.toml").unlink()
     (party / "wren.toml").write_text("system = 'mgs'")
-    roster.add_samples(session)
+    creating.add_samples(session)
     assert (party / "wren.toml").read_text() == "system = 'mgs'"
     assert run("validate", party / "odo.toml").status == 0
 

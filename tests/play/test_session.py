@@ -4,7 +4,7 @@ import pytest
 
 from sheetkeeper.engine.edits import Conflict
 from sheetkeeper.errors import Refusal
-from sheetkeeper.play import acting, editing, roster
+from sheetkeeper.play import acting, creating, editing
 from sheetkeeper.play.rolls import RollOptions
 from sheetkeeper.play.typed_values import typed_edits
 from sheetkeeper.play.wording import in_history
@@ -58,7 +58,7 @@ def test_undo_waits_while_the_file_is_broken(session, sheet, retype):
 
 
 def test_undo_does_not_delete_a_new_sheet_that_someone_has_written_in(party, session, retype):
-    roster.create(session, "mgs", "New")
+    creating.create(session, "mgs", "New")
     retype("new.toml", 'history = ""', 'history = "Years of it."')
     with pytest.raises(Refusal, match="changed elsewhere"):
         session.undo()

@@ -88,14 +88,14 @@ class ValueField(Field):
     # `default` replaces it. "" is blank. None, for an option, means that it must be given.
     default: Understood = ""
     start: Understood = None  # What a new sheet says, if not the default.
-    random: str = ""  # The dice for a random character.
+    random: str = ""  # The dice for a random character, if `define` reads any. `take` gets their total.
     infer: Formula | None = None
     show: Template | None = None
     choices: Mapping[str, int | str] = {}  # If there are any, the editor offers a menu of them.
     is_option = False
     repeat = False  # Whether, as an option, it can be given several times.
 
-    is_number: ClassVar[bool] = False  # Whether an action can add to it.
+    is_number: ClassVar[bool] = False  # Whether an action can add to it, by way of `for_formulas` and `take`.
     is_switch: ClassVar[bool] = False  # Whether one key turns it on and off.
     is_text: ClassVar[bool] = False  # Whether it is the user's own words, which may take several lines.
     is_prose: ClassVar[bool] = False  # Whether it is usually paragraphs.
@@ -124,7 +124,7 @@ class ValueField(Field):
 
     def stepped_from_wrong(self, written: object, by: int) -> Understood:
         """As `stepped`, when the file holds something that `read` refuses."""
-        return self.stepped(self.default, by)
+        raise Refusal("this must be mended first; press enter to edit it")
 
     def trait(self, value: Understood) -> str:
         """A few words for the value, in the one line that sums up an entry."""

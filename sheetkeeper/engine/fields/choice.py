@@ -39,6 +39,9 @@ class OneOf(ValueField):
         position = choices.index(value) + by
         return choices[position % len(choices)]
 
+    def stepped_from_wrong(self, written: object, by: int) -> str:
+        return self.stepped(str(written), by)
+
     def schema(self) -> Schema:
         allowed: list[int | str] = list(self.choices)
         for name, worth in self.choices.items():

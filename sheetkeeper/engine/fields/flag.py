@@ -31,6 +31,9 @@ class Flag(ValueField):
     def stepped(self, value: bool, by: int) -> bool:
         return by > 0
 
+    def stepped_from_wrong(self, written: object, by: int) -> bool:
+        return by > 0
+
     def trait(self, value: bool) -> str:
         return self.noun if value else f"not {self.noun}"
 

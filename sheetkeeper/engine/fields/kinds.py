@@ -5,7 +5,7 @@ from sheetkeeper.engine.fields.choice import CheckName, Choice, StatName
 from sheetkeeper.engine.fields.dice import Dice
 from sheetkeeper.engine.fields.flag import Flag
 from sheetkeeper.engine.fields.number import Number
-from sheetkeeper.engine.fields.references import CharacterOption, EntryOption
+from sheetkeeper.engine.fields.reference_options import CharacterOption, EntryOption
 from sheetkeeper.engine.fields.stats import Ranking, Stats
 from sheetkeeper.engine.fields.tables import EntryList, Group
 from sheetkeeper.engine.fields.text import Prose, Text

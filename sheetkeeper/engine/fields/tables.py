@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 from sheetkeeper.engine.fields.base import ON_SHEET, Field, Schema, Understood, ValueField
 from sheetkeeper.engine.fields.definition import Definition
+from sheetkeeper.engine.fields.schema_typos import without_typos
 from sheetkeeper.engine.fields.text import Text
-from sheetkeeper.engine.fields.typo_patterns import without_typos
 from sheetkeeper.engine.formulas.values import Unusable, Value
 from sheetkeeper.errors import Refusal
 from sheetkeeper.words import fold

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from sheetkeeper.engine.fields.base import ACTION_OPTION, ValueField
 from sheetkeeper.engine.fields.choice import StatName
 from sheetkeeper.engine.fields.number import Amount
-from sheetkeeper.engine.fields.references import EntryOption
+from sheetkeeper.engine.fields.reference_options import EntryOption
 from sheetkeeper.engine.loader.fields import value_fields
 from sheetkeeper.engine.loader.known_names import Names
 from sheetkeeper.engine.loader.options import define_let, define_options, define_remarks, with_options

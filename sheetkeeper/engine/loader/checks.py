@@ -6,7 +6,7 @@ from sheetkeeper.engine.fields.base import CHECK_OPTION
 from sheetkeeper.engine.fields.choice import CheckName
 from sheetkeeper.engine.fields.dice import Dice
 from sheetkeeper.engine.fields.number import Amount
-from sheetkeeper.engine.fields.references import CharacterOption
+from sheetkeeper.engine.fields.reference_options import CharacterOption
 from sheetkeeper.engine.loader.known_names import Names
 from sheetkeeper.engine.loader.options import define_let, define_options, define_remarks, with_options
 from sheetkeeper.engine.loader.table_reader import TableReader

@@ -3,7 +3,7 @@
 from collections.abc import Collection, Mapping
 
 from sheetkeeper.engine.fields.base import Field, ValueField
-from sheetkeeper.engine.fields.references import CharacterOption, EntryOption
+from sheetkeeper.engine.fields.reference_options import CharacterOption, EntryOption
 from sheetkeeper.engine.formulas.formula import Formula
 from sheetkeeper.engine.loader.fields import define_fields, value_fields
 from sheetkeeper.engine.loader.known_names import Names

@@ -98,7 +98,7 @@ def _change(character: Character, change: Change, scope: Scope) -> _Changed:
     if not change.adds:
         new = field.take(change.amount.value(scope))
     elif math.floor(amount := change.amount.number(scope)):
-        new = field.take(as_number(old) + amount)
+        new = field.take(as_number(field.for_formulas(old, {})) + amount)
     else:
         return _Changed([])
 

@@ -6,7 +6,7 @@ from typing import TypeAlias
 from sheetkeeper.engine.fields.base import Understood, ValueField
 from sheetkeeper.engine.fields.choice import StatName
 from sheetkeeper.engine.fields.dice import Dice
-from sheetkeeper.engine.fields.references import EntryOption
+from sheetkeeper.engine.fields.reference_options import EntryOption
 from sheetkeeper.engine.formulas.formula import Formula
 from sheetkeeper.engine.formulas.values import Named, Scope, Unusable, Value, attempt, layered
 from sheetkeeper.engine.rules.typed_names import find_entry

@@ -7,7 +7,7 @@ from sheetkeeper.engine.edits import KeyPath
 from sheetkeeper.engine.fields.base import Understood
 from sheetkeeper.engine.fields.choice import CheckName, Choice, StatName
 from sheetkeeper.engine.fields.dice import Dice
-from sheetkeeper.engine.fields.references import EntryOption
+from sheetkeeper.engine.fields.reference_options import EntryOption
 from sheetkeeper.engine.formulas.values import Unusable
 from sheetkeeper.engine.rules.options import NO_OPTIONS, Given
 from sheetkeeper.engine.rules.typed_names import find_entry

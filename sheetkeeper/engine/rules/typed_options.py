@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from sheetkeeper.engine.fields.base import Understood, ValueField
 from sheetkeeper.engine.fields.number import SIGNS, looks_like_amount
-from sheetkeeper.engine.fields.references import EntryOption
+from sheetkeeper.engine.fields.reference_options import EntryOption
 from sheetkeeper.engine.rules.options import as_list
 from sheetkeeper.engine.rules.typed_names import find_entry
 from sheetkeeper.engine.sheet.character import Character

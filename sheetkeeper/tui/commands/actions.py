@@ -6,7 +6,7 @@ from functools import partial
 from rich.text import Text
 
 from sheetkeeper.engine.fields.dice import Dice
-from sheetkeeper.engine.fields.references import EntryOption
+from sheetkeeper.engine.fields.reference_options import EntryOption
 from sheetkeeper.engine.rules.options import Given
 from sheetkeeper.engine.sheet.character import EntryRef
 from sheetkeeper.engine.sheet.labels import traits

@@ -6,7 +6,7 @@ from functools import partial
 from rich.text import Text
 
 from sheetkeeper.errors import Refusal
-from sheetkeeper.play import restoring, roster
+from sheetkeeper.play import creating, restoring, roster
 from sheetkeeper.store.campaign import CampaignFolder
 from sheetkeeper.store.character_ref import CharacterRef
 from sheetkeeper.tui.app_state import AppState
@@ -85,7 +85,7 @@ def delete_this(state: AppState) -> None:
 
 
 def duplicate(state: AppState, ref: CharacterRef) -> None:
-    duplicated = roster.duplicate(state.session, ref.file)
+    duplicated = creating.duplicate(state.session, ref.file)
     state.open(duplicated.ref)
     state.saved(duplicated)
 

@@ -12,7 +12,7 @@ from sheetkeeper.play import editing
 from sheetkeeper.play.typed_values import text_at
 from sheetkeeper.store.campaign import Sheet
 from sheetkeeper.tui.app_state import AppState
-from sheetkeeper.tui.commands import sharing
+from sheetkeeper.tui.commands import other_programs
 from sheetkeeper.tui.commands.adding import add
 from sheetkeeper.tui.commands.value_prompt import edit_value, value_prompt
 from sheetkeeper.tui.dialogs.dialog import Run
@@ -26,7 +26,7 @@ _LONGEST_SHORT_FORM = 1000
 
 def edit(state: AppState) -> None:
     if state.log.entry:
-        sharing.copy_roll(state)
+        other_programs.copy_roll(state)
         return
     sheet, item = _here(state)
     field = sheet.character.system.value_field_at(item.path)
@@ -146,7 +146,7 @@ def _mend(state: AppState, sheet: Sheet, problem: Problem) -> None:
         state.saved(editing.remove_key(state.session, sheet, problem))
 
     key = problem.path[-1]
-    open_it = partial(sharing.edit_file, state, sheet.path, sheet.document.line(problem.path))
+    open_it = partial(other_programs.edit_file, state, sheet.path, sheet.document.line(problem.path))
     choices: list[Choice[Run]] = [Choice("Open the file at this line", open_it), Choice(f"Remove {key}", remove_it)]
     if problem.meant:
         choices.insert(0, Choice(f"Rename {key} to {problem.meant}", rename_it))

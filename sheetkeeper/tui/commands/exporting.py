@@ -7,7 +7,7 @@ from pathlib import Path
 from sheetkeeper.errors import EXPECTED, Refusal, explain
 from sheetkeeper.export.roll_line import ROLL_FORMATS
 from sheetkeeper.tui.app_state import AppState
-from sheetkeeper.tui.commands.sharing import copy, format_name
+from sheetkeeper.tui.commands.other_programs import copy, format_name
 from sheetkeeper.tui.dialogs.dialog import Run
 from sheetkeeper.tui.dialogs.menu import Choice, RunMenu
 from sheetkeeper.tui.dialogs.prompt import Prompt

@@ -9,7 +9,7 @@ from sheetkeeper.play import roster
 from sheetkeeper.store.campaign import Sheet
 from sheetkeeper.store.character_ref import CharacterRef
 from sheetkeeper.tui.app_state import AppState
-from sheetkeeper.tui.commands import actions, sharing
+from sheetkeeper.tui.commands import actions, other_programs
 from sheetkeeper.tui.dialogs.dialog import Run
 from sheetkeeper.tui.dialogs.menu import Choice, RunMenu
 from sheetkeeper.tui.dialogs.reader import Reader
@@ -92,7 +92,7 @@ def _offer_draft(state: AppState, name: str) -> None:
     drafts = state.campaign.drafts
     draft = drafts.texts[name]
     choices: list[Choice[Run]] = [
-        Choice("Copy it", partial(sharing.copy, state, draft, "the draft")),
+        Choice("Copy it", partial(other_programs.copy, state, draft, "the draft")),
         Choice("Drop it", partial(drafts.drop, name)),
     ]
     state.ask(RunMenu(name, choices, [note(draft[:_DRAFT_EXCERPT], "")]))

@@ -17,8 +17,12 @@ def jump(state: AppState, by: int) -> None:
     state.panels.active.jump(by)
 
 
-def next_panel(state: AppState, by: int) -> None:
-    state.panels.next(by)
+def next_panel(state: AppState) -> None:
+    state.panels.next(1)
+
+
+def last_panel(state: AppState) -> None:
+    state.panels.next(-1)
 
 
 def back(state: AppState) -> None:

@@ -6,7 +6,8 @@ from functools import partial
 from sheetkeeper.engine.fields.stats import Stats
 from sheetkeeper.engine.fields.tables import Container, EntryList, Group
 from sheetkeeper.errors import EXPECTED
-from sheetkeeper.play import roster
+from sheetkeeper.play import creating, roster
+from sheetkeeper.play.wording import told
 from sheetkeeper.tui.app_state import AppState
 from sheetkeeper.tui.commands.adding import AddMenu
 from sheetkeeper.tui.commands.value_prompt import value_prompt
@@ -23,7 +24,7 @@ def create(state: AppState, *, random: bool = False) -> None:
 
     def make(game: str, name: str) -> None:
         luck = state.session.clock.fair() if random else None
-        created = roster.create(state.session, game, name, luck=luck)
+        created = creating.create(state.session, game, name, luck=luck)
         state.open(created.ref)
         state.saved(created)
         if not random:
@@ -33,6 +34,12 @@ def create(state: AppState, *, random: bool = False) -> None:
 
     choices = [Choice(game, game, _title_of(state, game)) for game in state.campaign.system_files()]
     state.ask(Menu("Which game?", choices, ask_name))
+
+
+def add_samples(state: AppState) -> None:
+    added = creating.add_samples(state.session)
+    state.open(roster.newest(state.campaign))
+    state.status.say_saved(f"{told(added)}; {state.keymap.key('characters')} lists them")
 
 
 def _title_of(state: AppState, game: str) -> str:

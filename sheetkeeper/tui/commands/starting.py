@@ -3,13 +3,16 @@
 from functools import partial
 
 from sheetkeeper.play import roster
-from sheetkeeper.play.wording import told
 from sheetkeeper.store.character_ref import CharacterRef
 from sheetkeeper.tui.app_state import LAST_SHEET, WAS_IN_ENCOUNTER, AppState
-from sheetkeeper.tui.commands import new_character
+from sheetkeeper.tui.commands.deferred import deferred
 from sheetkeeper.tui.dialogs.dialog import Dialog, Run
 from sheetkeeper.tui.dialogs.menu import Choice, RunMenu
 from sheetkeeper.tui.drawing.row import note
+
+_ADD_SAMPLES = deferred("new_character.add_samples")
+_CREATE = deferred("new_character.create")
+_CREATE_AT_RANDOM = deferred("new_character.create", random=True)
 
 
 def start(state: AppState, asked_for: CharacterRef | None) -> None:
@@ -33,11 +36,11 @@ def start(state: AppState, asked_for: CharacterRef | None) -> None:
 
 def ways_to_begin(state: AppState, *, with_samples: bool) -> list[Choice[Run]]:
     ways: list[Choice[Run]] = [
-        Choice("+ New character", partial(new_character.create, state)),
-        Choice("+ Random character", partial(new_character.create, state, random=True)),
+        Choice("+ New character", partial(_CREATE, state)),
+        Choice("+ Random character", partial(_CREATE_AT_RANDOM, state)),
     ]
     if with_samples:
-        ways.append(Choice("+ The samples", partial(_add_samples, state), "eight invented characters, and a catalogue"))
+        ways.append(Choice("+ The samples", partial(_ADD_SAMPLES, state), "eight invented characters, and a catalogue"))
     return ways
 
 
@@ -62,9 +65,3 @@ def _open_any(state: AppState, welcome: Dialog) -> None:
     if ref := roster.newest(state.campaign):
         state.dialogs.close(welcome)
         state.open(ref)
-
-
-def _add_samples(state: AppState) -> None:
-    added = roster.add_samples(state.session)
-    state.open(roster.newest(state.campaign))
-    state.status.say_saved(f"{told(added)}; {state.keymap.key('characters')} lists them")

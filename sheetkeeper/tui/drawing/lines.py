@@ -5,7 +5,7 @@ from collections.abc import Iterable
 
 from rich.cells import cell_len
 from rich.console import Console
-from rich.text import Text
+from rich.text import Span, Text
 
 from sheetkeeper.words import clean, one_line
 
@@ -19,16 +19,21 @@ def text(*pieces: Piece) -> Text:
 
     Textual would read a plain string as markup and pass control characters on, so every string comes through here.
     """
-    line = Text(end="")
+    plain = ""
+    spans: list[Span] = []
     for piece in pieces:
-        if isinstance(piece, Text):
-            line.append_text(piece)
-        elif isinstance(piece, str):
-            line.append(one_line(piece))
+        start = len(plain)
+        if isinstance(piece, str):
+            plain += one_line(piece)
+        elif isinstance(piece, Text):
+            plain += piece.plain
+            spans += [span.move(start) for span in piece.spans]
         else:
             words, style = piece
-            line.append(one_line(words), style)
-    return line
+            plain += one_line(words)
+            if style and words:
+                spans.append(Span(start, len(plain), style))
+    return Text(plain, end="", spans=spans)
 
 
 def fitted(line: Text, width: int, *, right: bool = False) -> Text:

@@ -5,9 +5,9 @@ from collections.abc import Iterable
 from pathlib import Path
 
 
-class Listing:
+class LastSeen:
     def __init__(self, state: Path) -> None:
-        self._path = state / "listing.json"
+        self._path = state / "last-seen.json"
 
     def read(self) -> set[str]:
         """Empty if there is none, or it was cut short: then no file counts as gone."""

@@ -13,7 +13,7 @@ from sheetkeeper.tui.widgets.bars import KeyBar, StatusLine, TitleBar
 _LEAST_MAIN_HEIGHT = 3
 
 
-class Layout:
+class MainView:
     def __init__(self, state: AppState) -> None:
         self.key_bar = KeyBar()
         self._title_bar = TitleBar()
