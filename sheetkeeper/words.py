@@ -6,6 +6,7 @@ from fractions import Fraction
 from typing import TypeVar
 
 from sheetkeeper.errors import Refusal
+from sheetkeeper.plain_forms import searchable
 
 T = TypeVar("T")
 
@@ -49,6 +50,11 @@ def one_line(text: str) -> str:
 def fold(text: str) -> str:
     """The form in which two spellings of a name are equal."""
     return unicodedata.normalize("NFKC", text).casefold().strip()
+
+
+def plain(text: str) -> str:
+    """As `fold`, but also without accents or curly quotes, for a name that may have been typed on any keyboard."""
+    return searchable(text).strip()
 
 
 def label_of(key: str) -> str:
@@ -149,19 +155,20 @@ def suggestion(typed: str, known: Iterable[str]) -> str:
 
 
 def matching(typed: str, candidates: Sequence[T], names: Callable[[T], Iterable[str]]) -> list[T]:
-    """The candidates with that very name or, if there is none, with a name that starts so."""
-    wanted = fold(typed)
+    """The candidates with that very name; or else with that name in plain letters; or else with one that starts so."""
+    wanted = plain(typed)
     if not wanted:
         return []
-    exact = []
+    whole = []
     by_start = []
     for candidate in candidates:
-        spellings = [fold(name) for name in names(candidate)]
+        spellings = [plain(name) for name in names(candidate)]
         if wanted in spellings:
-            exact.append(candidate)
-        elif not exact and any(spelling.startswith(wanted) for spelling in spellings):
+            whole.append(candidate)
+        elif not whole and any(spelling.startswith(wanted) for spelling in spellings):
             by_start.append(candidate)
-    return exact or by_start
+    exact = [candidate for candidate in whole if fold(typed) in map(fold, names(candidate))]
+    return exact or whole or by_start
 
 
 def choose(typed: str, names: Iterable[str], what: str) -> str:

@@ -7,6 +7,7 @@ from typing import Any, NamedTuple, NoReturn
 
 from sheetkeeper import __version__
 from sheetkeeper.errors import Refusal
+from sheetkeeper.plain_forms import plain_signs
 from sheetkeeper.words import clean, suggestion
 
 _COUNT = r"[0-9]{1,9}"
@@ -289,7 +290,8 @@ def _sorted_out(words: Sequence[str]) -> tuple[list[str], list[str]]:
     flags: list[str] = []
     positionals: list[str] = []
     rest = iter(words)
-    for word in rest:
+    for typed in rest:
+        word = _with_plain_dashes(typed)
         if word == _END_OF_FLAGS:
             positionals += rest
         elif word in take_values:
@@ -299,6 +301,15 @@ def _sorted_out(words: Sequence[str]) -> tuple[list[str], list[str]]:
         else:
             positionals.append(word)
     return flags, positionals
+
+
+def _with_plain_dashes(word: str) -> str:
+    """A word processor or a phone turns the two hyphens of a flag into one dash."""
+    if not word.startswith(("–", "—")):
+        return word
+    flag = "--" + plain_signs(word[1:]).lstrip("-")
+    arguments = [*_ON_EVERY_COMMAND, *(each for command in COMMANDS.values() for each in command.arguments)]
+    return flag if flag.partition("=")[0] in ("--help", *(each.name for each in arguments)) else word
 
 
 def _flags_with_values() -> set[str]:

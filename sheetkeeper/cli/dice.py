@@ -15,6 +15,7 @@ from sheetkeeper.store.folders import find_folder
 from sheetkeeper.store.log import Log
 from sheetkeeper.store.log_entry import LogEntry
 from sheetkeeper.store.log_query import LogQuery
+from sheetkeeper.typed_dice import plain_roll, read_faces, read_roll
 
 if TYPE_CHECKING:
     from sheetkeeper.store.campaign import Sheet
@@ -23,7 +24,7 @@ _LONGEST_POINTED_INTO = 70
 
 
 def roll(arguments: Namespace) -> None:
-    notation = " ".join(arguments.notation)
+    notation = plain_roll(" ".join(arguments.notation))
     options = roll_options(arguments)
     sheet = _sheet_if_named(arguments)
     log = Log(sheet.path.parent if sheet else find_folder(arguments.dir))
@@ -35,11 +36,11 @@ def roll(arguments: Namespace) -> None:
 def odds(arguments: Namespace) -> None:
     from sheetkeeper.export.odds_chart import chart
 
-    notation = " ".join(arguments.notation)
+    notation = plain_roll(" ".join(arguments.notation))
     sheet = _sheet_if_named(arguments)
     values = sheet.character.dice_values if sheet else None
     with _pointing_into(notation):
-        found = dice.odds(notation, values=values, depth=arguments.depth)
+        found = dice.odds(read_roll(notation), values=values, depth=arguments.depth)
     if arguments.json:
         say_json(_odds_as_json(found, arguments.at_least))
     else:
@@ -67,7 +68,7 @@ def log(arguments: Namespace) -> None:
 def roll_options(arguments: Namespace) -> RollOptions:
     """What the flags say about a roll. Not every command has all of them."""
     return RollOptions(
-        faces=None if arguments.faces is None else dice.read_faces(arguments.faces),
+        faces=None if arguments.faces is None else read_faces(arguments.faces),
         seed=arguments.seed,
         note=arguments.note,
         log=not getattr(arguments, "no_log", False),

@@ -1,7 +1,7 @@
 """The commands that write sheets: new and set."""
 
 from argparse import Namespace
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 
 from sheetkeeper import dice
 from sheetkeeper.cli import sheet_json
@@ -9,6 +9,7 @@ from sheetkeeper.cli.console import complain, say, say_json
 from sheetkeeper.cli.opening import open_session, open_sheet
 from sheetkeeper.engine.sheet.character import Character
 from sheetkeeper.play.assignments import assign, read_assignments
+from sheetkeeper.play.wording import told
 
 
 def new(arguments: Namespace) -> None:
@@ -22,19 +23,30 @@ def new(arguments: Namespace) -> None:
         say_json(sheet_json.whole(sheet))
     else:
         say(str(sheet.path))
+    _advise_on_maximums({}, sheet.character)
 
 
 def set_values(arguments: Namespace) -> None:
     session, before = open_sheet(arguments, arguments.sheet)
-    assign(session, before.ref, read_assignments(arguments.values))
+    edited = assign(session, before.ref, read_assignments(arguments.values))
     after = session.sheet(before.ref)
     if arguments.json:
         say_json(sheet_json.whole(after))
+    elif edited.changes:
+        moves = _derived_moves(before.character, after.character)
+        say(" · ".join(filter(None, [f"Saved {after.name}", after.character.summary, *moves, told(edited)])))
     else:
-        pieces = [f"Saved {after.name}", after.character.summary, *_derived_moves(before.character, after.character)]
-        say(" · ".join(filter(None, pieces)))
+        say(f"{after.name} is as you ask already, so nothing has changed.")
+    _advise_on_maximums(before.character.fields["current"], after.character)
     if after.error:
         complain(str(after.error))
+
+
+def _advise_on_maximums(pools_before: Mapping[str, object], after: Character) -> None:
+    for key, left in after.current.items():
+        written = after.fields["current"][key]
+        if isinstance(written, int) and written > left and written != pools_before.get(key):
+            complain(f"{after.derived[key].field.label} is {left} at most; to raise that, set override.{key}={written}")
 
 
 def _derived_moves(before: Character, after: Character) -> Iterator[str]:

@@ -11,6 +11,17 @@ from .faces import Faces
 Draw = Callable[[Faces, int], list[int]]
 
 
+class _FudgeFace(int):
+    """A face that was entered as a bare sign, which only a Fudge die has."""
+
+    def __repr__(self) -> str:
+        return "+" if self > 0 else "-"
+
+
+_FUDGE_FACES = {"+": _FudgeFace(1), "-": _FudgeFace(-1), "0": 0}
+_TOP_SHOWN_AS_ZERO = (10, 100)  # Real dice of these sizes show 0 or 00 for their highest face.
+
+
 class Source:
     """A stream of faces, which several rolls may share. `kind` is "fair", "seeded" or "entered"."""
 
@@ -46,6 +57,10 @@ class Source:
             raise DiceError(f"too few faces: {self._used} given, and a d{die.name} is still to roll; add its face")
         face = self._entered[self._used]
         self._used += 1
+        if isinstance(face, _FudgeFace) and die.bottom < 0:
+            return int(face)
+        if type(face) is int and face == 0 and die.top in _TOP_SHOWN_AS_ZERO:
+            return die.top
         if type(face) is not int or not die.bottom <= face <= die.top:
             possible = f"give {die.bottom} to {die.top}"
             raise DiceError(f"face {self._used} is {face!r}, which a d{die.name} cannot show; {possible}")
@@ -57,10 +72,15 @@ def read_faces(text: str) -> list[int]:
     words = text.replace(",", " ").split()
     if not words:
         raise DiceError("no faces given; type what each die shows, as in 6,6,1")
-    for word in words:
-        if not _is_whole_number(word):
-            raise DiceError(f"{quoted(word)} is not a face; type whole numbers, as in 6,6,1")
-    return [int(word) for word in words]
+    return [face for word in words for face in _faces_in(word)]
+
+
+def _faces_in(word: str) -> list[int]:
+    if _is_whole_number(word):
+        return [int(word)]
+    if all(sign in _FUDGE_FACES for sign in word):
+        return [_FUDGE_FACES[sign] for sign in word]
+    raise DiceError(f"{quoted(word)} is not a face; type whole numbers, as in 6,6,1")
 
 
 def _is_whole_number(word: str) -> bool:

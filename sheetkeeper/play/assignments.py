@@ -7,20 +7,24 @@ from typing import NamedTuple
 
 from sheetkeeper.engine.edits import ABSENT, Edit, KeyPath
 from sheetkeeper.engine.fields.base import ValueField
+from sheetkeeper.engine.fields.number import Number, Pool
+from sheetkeeper.engine.fields.stats import Stats
 from sheetkeeper.engine.fields.tables import Container, EntryList, FreeTable, Group
 from sheetkeeper.engine.rules.typed_names import find_entry
 from sheetkeeper.engine.sheet import changes
 from sheetkeeper.engine.sheet.character import Character
 from sheetkeeper.engine.sheet.labels import label_at
+from sheetkeeper.engine.sheet.misplaced_keys import group_for_short_form, refuse_misplaced
+from sheetkeeper.engine.spelled_numbers import without_spelling
 from sheetkeeper.engine.system import System
 from sheetkeeper.errors import Refusal
 from sheetkeeper.play.editing import adding
-from sheetkeeper.play.results import Added, Removed, SheetChange, SheetEdited
+from sheetkeeper.play.results import Removed, SheetChange, SheetEdited
 from sheetkeeper.play.session import Session
 from sheetkeeper.play.typed_values import typed_edits, value_set
 from sheetkeeper.store.campaign import CampaignFolder
 from sheetkeeper.store.character_ref import CharacterRef
-from sheetkeeper.words import closest, fold, quoted, suggestion
+from sheetkeeper.words import closest, fold, plain, quoted, suggestion
 
 SET = "="
 ADD = "+="
@@ -83,21 +87,56 @@ def assigned(campaign: CampaignFolder, character: Character, assignments: Iterab
 
 def _one(campaign: CampaignFolder, character: Character, assignment: Assignment) -> tuple[list[Edit], SheetChange]:
     key, operator, value = assignment
-    path = _path(character, key.split("."))
+    path = _stats_path(character, key, value) or _path(character, key.split("."))
     field = character.system.field_at(path)
+    if operator != SET and _is_number(character, path):
+        edits = _changed_by(character, path, operator, str(value))
+        return edits, value_set(character, character.after(edits), path)
     has_members = isinstance(field, EntryList) or isinstance(character.value(path), dict | list)
     if operator != SET and not has_members:
-        raise Refusal(f"{operator} is for lists and tables; to set {key}, write {key}=VALUE")
+        raise Refusal(f"{operator} is for numbers, lists and tables; to set {key}, write {key}=VALUE")
     if operator == REMOVE:
         return _removal(character, key, str(value))
     is_name = isinstance(value, str) and value != ""
     fills_group = isinstance(field, Group) and field in character.system.pickable and is_name
     if field and len(path) == 1 and (operator == ADD or fills_group):
-        return adding(campaign, character, field.key, str(value)), Added(str(value))
+        return adding(campaign, character, field.key, str(value))
     if operator == ADD:
         raise Refusal(f"+= adds to a list; to set {key}, write {key}=VALUE")
     edits = _setting(character, path, value)
     return edits, value_set(character, character.after(edits), path)
+
+
+def _stats_path(character: Character, key: str, value: object) -> KeyPath | None:
+    """Where a short form goes that is given under a key which is neither the game's nor on the sheet."""
+    system = character.system
+    if "." in key or fold(key) in (*system.sheet.spellings, *map(fold, character.data), *system.stats):
+        return None
+    group = group_for_short_form(system, value)
+    if fold(key) == Stats.kind and system.stat_groups:
+        return ((group or system.stat_groups[0]).key,)
+    if group and len(group.read_short_form(str(value))) > 1:
+        raise Refusal(f"{key} would have no effect; did you mean {group.key}?")
+    return None
+
+
+def _is_number(character: Character, path: KeyPath) -> bool:
+    field = character.system.field_at(path)
+    return isinstance(field, Number) if field else type(without_spelling(character.value(path))) is int
+
+
+def _changed_by(character: Character, path: KeyPath, operator: str, typed: str) -> list[Edit]:
+    """`gold+=5`, which works for a number of either sign."""
+    change = Number("", label_at(character, path)).read_whole(typed)
+    if operator == REMOVE:
+        change = -change
+    field = character.system.value_field_at(path)
+    if isinstance(field, Pool):
+        return typed_edits(character, path, f"{change:+}")
+    now = changes.value_now(character, path)
+    if not isinstance(now, int):
+        raise Refusal(f"{label_at(character, path)} has no one number to change by {change:+}; set the whole of it")
+    return _setting(character, path, now + change)
 
 
 def _removal(character: Character, key: str, name: str) -> tuple[list[Edit], SheetChange]:
@@ -154,12 +193,13 @@ def _key(character: Character, path: KeyPath, word: str) -> str:
     if table and fold(word) in table.spellings:
         return table.spellings[fold(word)].key
     held = character.value(path)
-    for key in held if isinstance(held, dict) else ():
-        if fold(key) == fold(word):
-            return str(key)
+    own_keys: list[str] = list(held) if isinstance(held, dict) else []
+    if found := [key for form in (fold, plain) for key in own_keys if form(key) == form(word)]:
+        return found[0]
     if not path:
         _refuse_derived(character.system, word)
     if table:
+        refuse_misplaced(character.system, path, word, character.value(("bio",)))
         _refuse_misspelt(table, word)
     return word
 

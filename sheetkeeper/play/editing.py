@@ -5,10 +5,11 @@ from collections.abc import Iterable
 
 from sheetkeeper.engine.edits import ABSENT, Edit, KeyPath, Rename, entry_name, moved, put, value_at
 from sheetkeeper.engine.fields.base import ValueField
-from sheetkeeper.engine.fields.tables import Container, FreeTable
+from sheetkeeper.engine.fields.tables import Container, EntryList, FreeTable
+from sheetkeeper.engine.formulas.values import as_number
 from sheetkeeper.engine.problem import Problem
 from sheetkeeper.engine.sheet import changes
-from sheetkeeper.engine.sheet.campaign_rules import Offer
+from sheetkeeper.engine.sheet.campaign_rules import CampaignRules, Offer
 from sheetkeeper.engine.sheet.character import Character
 from sheetkeeper.engine.sheet.labels import label_at
 from sheetkeeper.engine.system import System
@@ -19,6 +20,8 @@ from sheetkeeper.play.typed_values import typed_edits, value_set
 from sheetkeeper.store.campaign import CampaignFolder, Sheet
 from sheetkeeper.words import fold, quoted
 
+_NAME_AND_COUNT = re.compile(r"(.*\S)\s+[x×] ?([0-9]{1,9})")
+
 
 def set_typed(session: Session, seen: Sheet, path: KeyPath, text: str) -> SheetEdited | None:
     """Set a value from text. A rank swaps with the stat that had it, and a short form sets the whole group."""
@@ -28,7 +31,12 @@ def set_typed(session: Session, seen: Sheet, path: KeyPath, text: str) -> SheetE
     ranking = changes.ranking_around(character, path)
     if ranking and text.strip():
         stat = ranking.stats[str(path[1])]
-        return _set(session, seen, path, changes.rank(character, ranking, stat.key, stat.read(text)))
+        return _set(
+            session,
+            seen,
+            path,
+            changes.rank(character, ranking, stat.key, stat.read_typed(text, character.value(path))),
+        )
     if ranking:
         path = path[:1]  # A ranking is cleared as a whole.
     return _set(session, seen, path, typed_edits(character, path, text))
@@ -40,8 +48,8 @@ def step(session: Session, seen: Sheet, path: KeyPath, by: int) -> SheetEdited |
 
 def add(session: Session, seen: Sheet, key: str, picked: Offer | str) -> SheetEdited | None:
     """Add an entry to a list, fill a group, or add a bio field: from the catalogue, or with just a name."""
-    edits = adding(session.campaign, seen.character, key, picked)
-    return _save(session, seen, Added(picked.name if isinstance(picked, Offer) else picked), edits)
+    edits, change = adding(session.campaign, seen.character, key, picked)
+    return _save(session, seen, change, edits)
 
 
 def remove(session: Session, seen: Sheet, path: KeyPath) -> SheetEdited | None:
@@ -91,22 +99,57 @@ def set_house_rule(session: Session, system: System, rule: ValueField, typed: st
     return result
 
 
-def adding(campaign: CampaignFolder, character: Character, key: str, picked: Offer | str) -> list[Edit]:
+def adding(campaign: CampaignFolder, character: Character, key: str, picked: Offer | str) -> tuple[list[Edit], Added]:
     """The edits for `add`. A name that the catalogue has brings its entry."""
     field = character.system.sheet.fields.get(key)
     if not field:
         raise Refusal(f"{character.system.title} has no {key} now")
     if isinstance(field, FreeTable) and isinstance(picked, str):
         _require_free(picked, character.value((key,)))
-        return changes.write(character, (key, picked), "")
+        return changes.write(character, (key, picked), ""), Added(picked, (key, picked))
     if isinstance(picked, str):
         _require_name(picked)
     if not isinstance(field, Container) or field not in character.system.pickable:
         raise Refusal(f"nothing can be added to {field.label}")
     rules = campaign.rules(character.system)
+    count = None
     if isinstance(picked, str):
-        picked = rules.offer_called(key, picked.strip()) or picked.strip()
-    return rules.pick(character, field, picked)
+        name, count = _with_count(picked.strip(), field, rules)
+        picked = rules.offer_called(key, name) or name
+    if isinstance(field, EntryList):
+        return _adding_entry(character, rules, field, picked, count)
+    return rules.pick(character, field, picked), Added(_name_of(picked), (key,))
+
+
+def _adding_entry(
+    character: Character, rules: CampaignRules, entries: EntryList, picked: Offer | str, count: int | None
+) -> tuple[list[Edit], Added]:
+    """More of what is there already goes on its stack."""
+    counter = entries.counter
+    stack = rules.stack_for(character, entries, picked)
+    if stack and counter:
+        path = (*stack.path, counter.key)
+        if count is None:
+            count = picked.stated.get(counter.key, 1) if isinstance(picked, Offer) else 1
+        total = counter.read(int(as_number(character.value(path))) + count)
+        return changes.write(character, path, total), Added(stack.name, stack.path, total)
+    edits = rules.pick(character, entries, picked)
+    path = (entries.key, len(character.entries(entries.key)))
+    if counter and count is not None:
+        edits += changes.write(character.after(edits), (*path, counter.key), counter.read(count))
+    return edits, Added(_name_of(picked), path, count)
+
+
+def _with_count(typed: str, field: Container, rules: CampaignRules) -> tuple[str, int | None]:
+    """`Arrows ×12` as a name and a count, as a list that counts shows it."""
+    counted = _NAME_AND_COUNT.fullmatch(typed)
+    if counted and isinstance(field, EntryList) and field.counter and not rules.offer_called(field.key, typed):
+        return counted[1], int(counted[2])
+    return typed, None
+
+
+def _name_of(picked: Offer | str) -> str:
+    return picked.name if isinstance(picked, Offer) else picked
 
 
 def _is_short_form(text: str) -> bool:

@@ -15,7 +15,7 @@ from sheetkeeper.store.encounter import CombatantRecord
 from sheetkeeper.store.files import read_bytes
 from sheetkeeper.store.log_query import LogQuery
 from sheetkeeper.store.toml.document import FileError
-from sheetkeeper.words import closest, fold, listed, quoted
+from sheetkeeper.words import closest, fold, listed, plain, quoted
 
 
 class NoSuchCharacter(Refusal):
@@ -28,7 +28,7 @@ class _Candidate(NamedTuple):
 
     @property
     def spellings(self) -> list[str]:
-        return [fold(self.name), fold(self.ref.copy or self.ref.stem)]
+        return [plain(self.name), plain(self.ref.copy or self.ref.stem)]
 
     def __str__(self) -> str:
         return self.ref.copy or f"{self.name} ({self.ref.file})"
@@ -78,6 +78,7 @@ class _Search:
         self._campaign = campaign
         self._typed = typed
         self._wanted = fold(typed)
+        self._plain = plain(typed)
 
     @cached_property
     def _files(self) -> list[str]:
@@ -150,7 +151,9 @@ class _Search:
         """The candidate that fits, if there is one. Several are refused."""
         if not self._wanted:
             return None
-        found = [each for each in candidates if any(fits(self._wanted, name) for name in each.spellings)]
+        found = [each for each in candidates if any(fits(self._plain, name) for name in each.spellings)]
+        if len(found) > 1:  # Zoë and Zoe are both found by either, but each is her own name.
+            found = [each for each in found if fold(each.name) == self._wanted] or found
         if len(found) > 1:
             raise self._ambiguous(map(str, found))
         return found[0].ref if found else None
@@ -182,8 +185,8 @@ class _Search:
             content = read_bytes(self._campaign.folder / file) or b""
         except OSError:
             return True
-        text = fold(file + content.decode("utf-8", "replace"))
-        return "\\" in text or all(word in text for word in self._wanted.split())  # An escape can spell any letter.
+        text = plain(file + content.decode("utf-8", "replace"))
+        return "\\" in text or all(word in text for word in self._plain.split())  # An escape can spell any letter.
 
     def _ambiguous(self, candidates: Iterable[str]) -> Refusal:
         return Refusal(f"{quoted(self._typed)} is ambiguous: it could be {listed(candidates)}")

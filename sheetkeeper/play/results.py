@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple, TypeAlias
 
+from sheetkeeper.engine.edits import KeyPath
 from sheetkeeper.store.character_ref import CharacterRef
 from sheetkeeper.store.log_entry import LogEntry
 
@@ -13,10 +14,13 @@ class ValueSet(NamedTuple):
     label: str
     before: str
     after: str
+    is_past_maximum: bool = False  # Whether a pool was given more than it can hold.
 
 
 class Added(NamedTuple):
     name: str
+    path: KeyPath
+    total: int | None = None  # How many there are now, if that was counted.
 
 
 class Removed(NamedTuple):

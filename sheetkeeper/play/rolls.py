@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from sheetkeeper import dice
 from sheetkeeper.store.log import Log
 from sheetkeeper.store.log_entry import LogEntry
+from sheetkeeper.typed_dice import read_roll
 
 if TYPE_CHECKING:
     from sheetkeeper.store.campaign import Sheet
@@ -64,10 +65,10 @@ def with_roll(entry: LogEntry, roll: dice.Roll, source: dice.Source, options: Ro
 def free_roll(
     log: Log, clock: ClockAndDice, notation: str, options: RollOptions, sheet: "Sheet | None" = None
 ) -> LogEntry:
-    """Roll any dice, and log them. A `sheet` signs the roll, and gives the values of its `@names`."""
+    """Roll any typed dice, and log them. A `sheet` signs the roll, and gives the values of its `@names`."""
     source = clock.source(options)
     values = sheet.character.dice_values if sheet else None
-    roll = dice.roll(notation, values=values, source=source)
+    roll = dice.roll(read_roll(notation), values=values, source=source)
     source.finish()
     entry = with_roll(clock.entry("roll", sheet), roll, source, options)
     if roll.success is not None:

@@ -50,5 +50,5 @@ class Transaction:
             record = encounter.find(sheet.ref)
             if not record:
                 raise Refusal(f"{sheet.name} is no longer in the encounter")
-            edits += encounter.edits_for(record.holding(sheet.character.data, sheet.document.data))
+            edits += encounter.edits_for(record.holding(sheet.character.data, sheet.document.spelled_data))
         self.files.edit(encounter.document.path, edits)

@@ -4,6 +4,7 @@ import re
 
 from sheetkeeper.engine.edits import ABSENT, Edit, KeyPath
 from sheetkeeper.engine.fields.base import ValueField
+from sheetkeeper.engine.fields.number import Pool, has_sign
 from sheetkeeper.engine.fields.stats import Stats
 from sheetkeeper.engine.formulas.values import Unusable
 from sheetkeeper.engine.sheet import changes
@@ -36,6 +37,16 @@ def typed_edits(character: Character, path: KeyPath, text: str) -> list[Edit]:
     return changes.write(character, path, _own_value(character, path, text))
 
 
+def past_maximum(character: Character, path: KeyPath, text: str) -> int | None:
+    """The number that is typed for a pool, if it is more than the pool can hold."""
+    pool = character.system.field_at(path)
+    if not isinstance(pool, Pool) or pool.key not in character.current or not text.strip() or has_sign(text):
+        return None
+    amount = pool.read(text)
+    maximum = character.derived[pool.key].value or 0
+    return amount if isinstance(amount, int) and amount > maximum else None
+
+
 def value_set(before: Character, after: Character, path: KeyPath) -> ValueSet:
     """How the value at `path` has changed. A rank moves others, so its whole ranking is told."""
     if changes.ranking_around(before, path):
@@ -43,7 +54,8 @@ def value_set(before: Character, after: Character, path: KeyPath) -> ValueSet:
     label = label_at(before, path)
     pool = str(path[-1])
     if path[0] == "current" and pool in before.current and pool in after.current:
-        return ValueSet(label, str(before.current[pool]), str(after.current[pool]))
+        is_past_maximum = isinstance(after.value(path), int) and after.value(path) > after.current[pool]
+        return ValueSet(label, str(before.current[pool]), str(after.current[pool]), is_past_maximum)
     return ValueSet(label, text_at(before, path), text_at(after, path))
 
 

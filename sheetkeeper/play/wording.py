@@ -15,10 +15,12 @@ def told(result: Result | SheetChange) -> str:
     match result:
         case results.SheetEdited(_, changes):
             return " · ".join(map(told, changes))
+        case results.ValueSet(label, before, after, True):
+            return f"{label} {before} → {after}, which is its maximum"
         case results.ValueSet(label, before, after):
             return _value_set(label, before or "none", after or "none")
-        case results.Added(name):
-            return f"added {name}"
+        case results.Added(name, _, total):
+            return f"added {name}" if total is None else f"added {name}, now ×{total}"
         case results.Removed(name):
             return f"removed {name}"
         case results.Moved(name, by):

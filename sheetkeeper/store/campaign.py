@@ -180,7 +180,8 @@ class CampaignFolder:
             rules_error = error
 
         def read() -> Sheet:
-            return Sheet(ref, document, Character(system, document.data, rules, document.path.stem), rules_error)
+            character = Character(system, document.spelled_data, rules, document.path.stem)
+            return Sheet(ref, document, character, rules_error)
 
         return self._reuse(ref, (document, system, rules, str(rules_error)), read)
 
@@ -205,9 +206,14 @@ class CampaignFolder:
 
         def read() -> System:
             try:
-                return define(fold(path.stem), document.data)
+                system = define(fold(path.stem), document.data)
             except BadSystem as bad:
                 raise document.error(bad.problems) from None
+            if path.parent == self.folder / SYSTEMS:
+                from sheetkeeper.store.field_history import recall_renames  # Most campaigns have no game of their own.
+
+                recall_renames(system, self.state, lambda: self._built_in(system.name))
+            return system
 
         return self._reuse((System, path), document, read)
 
@@ -216,7 +222,9 @@ class CampaignFolder:
         document = self.document(self.rules_path, optional=True)
         games = list(self.system_files()) if document.data else []
         inputs = (document, system, games)
-        rules = self._reuse((CampaignRules, system.name), inputs, lambda: CampaignRules(system, document.data, games))
+        rules = self._reuse(
+            (CampaignRules, system.name), inputs, lambda: CampaignRules(system, document.spelled_data, games)
+        )
         if sound and rules.problems:
             raise document.error(rules.problems)
         return rules
@@ -224,6 +232,10 @@ class CampaignFolder:
     def encounter(self) -> Encounter:
         document = self.document(self.folder / ENCOUNTER, optional=True)
         return self._reuse(Encounter, document, lambda: Encounter(document))
+
+    def _built_in(self, name: str) -> System | None:
+        path = BUILT_IN / f"{name}.toml"
+        return self.system_at(path) if path.is_file() else None
 
     def _system_of(self, document: Document) -> System:
         key = _key_of("system", document.data)

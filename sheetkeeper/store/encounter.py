@@ -86,7 +86,7 @@ class CombatantRecord(NamedTuple):
 class Encounter:
     def __init__(self, document: Document) -> None:
         self.document = document
-        self._reading = Reading(_FILE, document.data)
+        self._reading = Reading(_FILE, document.spelled_data)
         if self._reading.problems:
             raise document.error(self._reading.problems)
         values = self._reading.values

@@ -54,7 +54,7 @@ def test_the_manual_has_every_command_and_option(run):
         ("set wren health=3", 1),
         ("set wren attributes.bdoy=3", 1),
         ("set wren override.defense=6", 1),
-        ("set wren current.health-=1", 1),
+        ("set wren name-=1", 1),
         ("export wren -o wren.toml", 1),
         ("show", 2),
         ("shwo wren", 2),

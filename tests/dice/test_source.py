@@ -59,7 +59,7 @@ def test_typed_faces():
     assert read_faces(" 6,6, 1  -1 +1 0,") == [6, 6, 1, -1, 1, 0]
 
 
-@pytest.mark.parametrize("text", ["", " , ", "6,x", "1.5", "--1", "-", "²", "9" * 5000], ids=lambda text: text[:6])
+@pytest.mark.parametrize("text", ["", " , ", "6,x", "1.5", "--1", "1-", "²", "9" * 5000], ids=lambda text: text[:6])
 def test_mistyped_faces(text):
     with pytest.raises(DiceError, match="6,6,1"):
         read_faces(text)

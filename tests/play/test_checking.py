@@ -151,7 +151,7 @@ def test_a_stat_that_is_given_another_becomes_a_check_of_that_one(run, party):
 
 
 def test_either_of_two_entries_of_one_name_can_be_checked_and_rerolled(run, party):
-    run("set", "wren", "items+=Longbow", "items.3.check=ranged", "items.3.modifier=3")
+    run("set", "wren", "items+=Bow", "items.3.name=Longbow", "items.3.check=ranged", "items.3.modifier=3")
     assert "items.2 or items.3" in run("check", "wren", "longbow").err
     assert run("check", "wren", "items.2", "--faces", "1,1", "--json").json["total"] == 1 + 2 + 1
     assert run("check", "wren", "items.3", "--faces", "1,1", "--json").json["total"] == 1 + 2 + 3

@@ -114,6 +114,10 @@ class ValueField(Field):
         """As `read`, for a value that may refer to other values of its sheet by these names."""
         return self.read(value)
 
+    def read_typed(self, text: str, now: Understood = None) -> Understood:
+        """As `read`, for text that someone has just typed, perhaps in place of the value that there is `now`."""
+        return self.read(text)
+
     def shown(self, value: Understood) -> str:
         """A value as people read and edit it, in the app and in every export. `read` must take it back."""
         return "" if value is None else str(value)

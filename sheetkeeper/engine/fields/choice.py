@@ -6,7 +6,7 @@ from sheetkeeper.engine.fields.base import ANY_OPTION, HOUSE_RULE, ON_ANY_SHEET,
 from sheetkeeper.engine.fields.definition import Definition
 from sheetkeeper.engine.formulas.values import Named, Value
 from sheetkeeper.errors import Refusal
-from sheetkeeper.words import closest, fold, label_of, listed, quoted
+from sheetkeeper.words import closest, fold, label_of, listed, plain, quoted
 
 _MOST_SPELLED_OUT = 6
 
@@ -18,9 +18,10 @@ class OneOf(ValueField):
         if isinstance(value, str) and value in self.choices:
             return value
         typed = fold(str(value))
-        for name in self.choices:
-            if fold(name) == typed:
-                return name
+        for form in (fold, plain):
+            for name in self.choices:
+                if form(name) == form(typed):
+                    return name
         if not typed and not self.default:
             return ""
         if not self.choices:

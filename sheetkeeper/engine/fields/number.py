@@ -8,20 +8,24 @@ from sheetkeeper.engine.fields.base import ANY_OPTION, HOUSE_RULE, ON_ANY_SHEET,
 from sheetkeeper.engine.fields.definition import Definition
 from sheetkeeper.engine.formulas.values import MAX_DIGITS, TOO_BIG, Named, Value, as_number
 from sheetkeeper.errors import Refusal
+from sheetkeeper.plain_forms import plain_signs
 from sheetkeeper.words import fold, listed, quoted
 
 FULL = "full"
-SIGNS = ("+", "-", "−")
 WHOLE = re.compile(r"([+-]?[0-9]+)(?:\.0+)?")
 
-_AMOUNT = re.compile(r"[+−-]?\d.*|d[\d%f].*", re.IGNORECASE)
+_AMOUNT = re.compile(r"[+-]?\d.*|d[\d%f].*", re.IGNORECASE)
 _SEVERAL_NUMBERS = re.compile(r"\[|\d[,\s]+\d")
 _DIE = re.compile(r"d\d")
 
 
 def looks_like_amount(word: str) -> bool:
     """Whether a typed word starts like a number or like dice."""
-    return bool(_AMOUNT.fullmatch(word))
+    return bool(_AMOUNT.fullmatch(plain_signs(word)))
+
+
+def has_sign(word: str) -> bool:
+    return plain_signs(word).lstrip().startswith(("+", "-"))
 
 
 class Amount(ValueField):
@@ -58,8 +62,14 @@ class Amount(ValueField):
             raise Refusal(f"{self.label} must be {self.span}, not {number}")
         return number
 
+    def change_in(self, text: str) -> int | None:
+        """By how much typed text changes a number. That is what a sign means, where the number is never negative."""
+        if self.min is None or self.min < 0 or not has_sign(text):
+            return None
+        return self._parse(plain_signs(text).replace(" ", ""))
+
     def digits_in(self, value: object) -> str:
-        return fold(str(value)).replace("−", "-")
+        return fold(plain_signs(str(value)))
 
     def _parse(self, value: object) -> int:
         whole = WHOLE.fullmatch(self.digits_in(value))
@@ -132,6 +142,14 @@ class Number(Amount):
             raise Refusal(f"{self.label} needs at least one number")
         return [self.read_whole(each) for each in value]
 
+    def read_typed(self, text: str, now: Understood = None) -> Understood:
+        change = None if now is None else self.change_in(text)
+        if change is None:
+            return self.read(text)
+        if not isinstance(now, int):
+            raise Refusal(f"{self.label} has no one number to change by {change:+}; type the whole of it")
+        return self.read_whole(now + change)
+
     def shown(self, value: int | list[int] | None) -> str:
         if isinstance(value, list):
             return ", ".join(map(str, value))
@@ -190,7 +208,7 @@ class Number(Amount):
             return 0
         if "d" in word.lower():
             return 1
-        return 4 if self.is_modifier == word.startswith(SIGNS) else 3
+        return 4 if self.is_modifier == has_sign(word) else 3
 
     @property
     def usage(self) -> str:

@@ -9,6 +9,7 @@ from sheetkeeper.engine.fields.number import Number, Rungs
 from sheetkeeper.engine.fields.tables import Table, TableFault
 from sheetkeeper.engine.formulas.values import Unusable
 from sheetkeeper.errors import Refusal
+from sheetkeeper.plain_forms import plain_signs
 from sheetkeeper.words import fold, listed, quoted
 
 _BARE_NUMBER = r"[+-]?[0-9]{1,100}"
@@ -87,6 +88,7 @@ class Stats(Table):
 
     def read_short_form(self, text: str) -> dict[str, int]:
         """The stats in a short form, in any order, case or punctuation. Bare numbers go in the game's order."""
+        text = plain_signs(text)
         words = text.replace(",", " ").split()
         if len(words) == len(self.stats) and all(re.fullmatch(_BARE_NUMBER, word) for word in words):
             return dict(zip(self.stats, map(int, words), strict=True))

@@ -33,6 +33,7 @@ class Container(Field):
         super().__init__(key, label, help)
         self.fields: dict[str, Field] = {member.key: member for member in members}
         self.closed = closed  # Whether an unknown key in it is a mistake, rather than the user's own.
+        self.former_keys: dict[str, str] = {}  # The present key of each field that its system file has renamed.
 
     @cached_property
     def spellings(self) -> dict[str, Field]:
@@ -142,6 +143,12 @@ class EntryList(Container):
 
     def define(self, definition: Definition) -> None:
         self.one = definition.text("one", self.one)
+
+    @property
+    def counter(self) -> ValueField | None:
+        """The number that says how many of an entry there are, if there is one."""
+        field = self.value_fields.get("quantity")
+        return field if field and field.is_number and field.is_single else None
 
     def left_out(self) -> list[Understood]:
         return []

@@ -14,7 +14,7 @@ from sheetkeeper.engine.rules.typed_names import find_entry
 from sheetkeeper.engine.sheet.character import Character, EntryRef
 from sheetkeeper.engine.system import CheckRule
 from sheetkeeper.errors import Refusal
-from sheetkeeper.words import choose, fold, label_of, matching
+from sheetkeeper.words import choose, fold, label_of, matching, plain
 
 
 class Subject(NamedTuple):
@@ -146,8 +146,8 @@ def _candidates(character: Character, typed: str, common: Iterable[str]) -> list
     found = matching(typed, entries, lambda entry: [entry.name])
     if rollable := [entry for entry in found if entry_subject(character, entry)]:
         return rollable
-    is_exact = any(fold(entry.name) == fold(typed) for entry in found)
-    begins_common = any(fold(label).startswith(fold(typed)) for label in common)
+    is_exact = any(plain(entry.name) == plain(typed) for entry in found)
+    begins_common = any(plain(label).startswith(plain(typed)) for label in common)
     return [] if begins_common and not is_exact else entries
 
 

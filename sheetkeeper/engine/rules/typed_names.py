@@ -4,7 +4,7 @@ import re
 
 from sheetkeeper.engine.sheet.character import Character, EntryRef
 from sheetkeeper.errors import Refusal
-from sheetkeeper.words import choose, fold, listed, matching, quoted
+from sheetkeeper.words import choose, listed, matching, plain, quoted
 
 
 def find_entry(character: Character, key: str, typed: str) -> EntryRef:
@@ -38,7 +38,7 @@ def _by_number(entries: list[EntryRef], key: str, typed: str) -> EntryRef | None
 
 def _full_name(names: list[str], typed: str, what: str) -> str:
     if not matching(typed, names, lambda name: [name]):
-        by_later_word = {name for name in names if f" {fold(typed)}" in fold(name)}  # `rifle` for Hunting rifle.
+        by_later_word = {name for name in names if f" {plain(typed)}" in plain(name)}  # `rifle` for Hunting rifle.
         if len(by_later_word) == 1:
             return by_later_word.pop()
     return choose(typed, names, what)

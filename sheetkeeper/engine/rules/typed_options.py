@@ -4,13 +4,13 @@ from collections.abc import Collection, Iterable, Mapping
 from typing import NamedTuple
 
 from sheetkeeper.engine.fields.base import Understood, ValueField
-from sheetkeeper.engine.fields.number import SIGNS, looks_like_amount
+from sheetkeeper.engine.fields.number import has_sign, looks_like_amount
 from sheetkeeper.engine.fields.reference_options import EntryOption
 from sheetkeeper.engine.rules.options import as_list
 from sheetkeeper.engine.rules.typed_names import find_entry
 from sheetkeeper.engine.sheet.character import Character
 from sheetkeeper.errors import Refusal
-from sheetkeeper.words import choose, fold, listed, matching, quoted, suggestion
+from sheetkeeper.words import choose, listed, matching, plain, quoted, suggestion
 
 _LONGEST_PHRASE = 4  # Words in one choice.
 
@@ -30,7 +30,9 @@ def read_words(
     campaign can say whose it is.
     """
     given = {}
-    for key, texts in _texts_by_option(options, words, preset).items():
+    typed = _texts_by_option(options, words, preset)
+    _split_off_amount(character, options, typed, preset)
+    for key, texts in typed.items():
         option = options[key]
         if len(texts) > 1 and not option.repeat:
             raise Refusal(f"{option.label} is given twice, as {listed(map(quoted, texts), 'and')}")
@@ -56,7 +58,7 @@ def read_values(
 def _read(character: Character, option: ValueField, value: object) -> Understood:
     if isinstance(option, EntryOption) and value:
         return find_entry(character, option.source, str(value))
-    return option.read(value)
+    return option.read_typed(value) if isinstance(value, str) else option.read(value)
 
 
 def _texts_by_option(
@@ -79,17 +81,40 @@ def _texts_by_option(
     return typed
 
 
+def _split_off_amount(
+    character: Character, options: Mapping[str, ValueField], typed: dict[str, list[str]], preset: Collection[str]
+) -> None:
+    """In `alarm 3`, give the 3 to an amount if that must be given, or if no entry has it in its name."""
+    for key, texts in list(typed.items()):
+        name, _, last_word = texts[-1].rpartition(" ")
+        if not name or not options[key].takes_words:
+            continue
+        free = [each for each in options.values() if each.key not in (*typed, *preset) and not each.takes_words]
+        claimants = sorted(free, key=lambda each: (each.default is not None, -each.claim(last_word)))
+        amount = next((each for each in claimants if each.claim(last_word)), None)
+        is_needed = amount is not None and amount.default is None
+        if amount and (is_needed or _names_no_entry(character, options[key], texts[-1])):
+            texts[-1] = name
+            typed[amount.key] = [last_word]
+
+
+def _names_no_entry(character: Character, option: ValueField, text: str) -> bool:
+    if not isinstance(option, EntryOption):
+        return False
+    return not any(plain(text) in plain(entry.name) for entry in character.entry_refs(option.source))
+
+
 def _is_fixed(option: ValueField, preset: Collection[str]) -> bool:
     return option.key in preset and option.is_number and not option.repeat
 
 
 def _goes_on_a_name(options: Iterable[ValueField], word: str) -> bool:
-    return bool(word) and not word.startswith(SIGNS) and not _exact_keyword(options, word)
+    return bool(word) and not has_sign(word) and not _exact_keyword(options, word)
 
 
 def _phrases(options: Mapping[str, ValueField], words: Iterable[str]) -> list[str]:
     """Join the words that make up one choice, such as `very hard`."""
-    choices = {fold(name) for option in options.values() for name in option.choices}
+    choices = {plain(name) for option in options.values() for name in option.choices}
     rest = list(words)
     phrases = []
     while rest:
@@ -102,7 +127,7 @@ def _phrases(options: Mapping[str, ValueField], words: Iterable[str]) -> list[st
 def _phrase_length(words: list[str], choices: Collection[str]) -> int:
     for length in range(min(_LONGEST_PHRASE, len(words)), 1, -1):
         value = " ".join(words[:length]).rpartition("=")[2]
-        if fold(value) in choices:
+        if plain(value) in choices:
             return length
     return 1
 
@@ -127,8 +152,8 @@ def _keywords(options: Iterable[ValueField]) -> list[_Keyword]:
 
 
 def _exact_keyword(options: Iterable[ValueField], word: str) -> _Keyword | None:
-    spellings = (fold(word), fold(word).replace("_", " "))
-    return next((keyword for keyword in _keywords(options) if fold(keyword.word) in spellings), None)
+    spellings = (plain(word), plain(word).replace("_", " "))
+    return next((keyword for keyword in _keywords(options) if plain(keyword.word) in spellings), None)
 
 
 def _cut_keyword(options: Iterable[ValueField], word: str) -> _Keyword | None:

@@ -7,10 +7,10 @@ from sheetkeeper.engine.fields.base import Field, Understood, ValueField
 from sheetkeeper.engine.fields.tables import Container, EntryList, FreeTable, Group
 from sheetkeeper.engine.problem import Problem
 from sheetkeeper.engine.sheet.changes import add_entry, write
-from sheetkeeper.engine.sheet.character import Character
+from sheetkeeper.engine.sheet.character import Character, EntryRef
 from sheetkeeper.engine.sheet.reading import Reading
 from sheetkeeper.engine.system import FORMAT, System
-from sheetkeeper.words import fold
+from sheetkeeper.words import fold, plain
 
 
 class Offer:
@@ -42,11 +42,21 @@ class CampaignRules:
         return [self._offer(key, position, entry) for position, entry in enumerate(entries)]
 
     def offer_called(self, key: str, name: str) -> Offer | None:
-        """The entry of just that name, or else of that name in another case."""
+        """The entry of just that name, or else of that name in another case or in plain letters."""
         offers = self.offers(key)
         found = [offer for offer in offers if offer.name == name]
-        found += [offer for offer in offers if fold(offer.name) == fold(name)]
+        found += [offer for offer in offers if plain(offer.name) == plain(name)]
         return found[0] if found else None
+
+    def stack_for(self, character: Character, entries: EntryList, picked: Offer | str) -> EntryRef | None:
+        """The entry that more of the same would be added to, in a list that counts them."""
+        if not entries.counter:
+            return None
+        name = picked.name if isinstance(picked, Offer) else picked
+        namesakes = [entry for entry in character.entry_refs(entries.key) if plain(entry.name) == plain(name)]
+        if isinstance(picked, Offer):
+            namesakes = [entry for entry in namesakes if _is_alike(entries, character.value(entry.path), picked)]
+        return namesakes[0] if namesakes else None
 
     def pick(self, character: Character, field: Container, picked: Offer | str) -> list[Edit]:
         """Copy an entry of the catalogue into a sheet's list or group, or start a bare one with a name."""
@@ -63,7 +73,7 @@ class CampaignRules:
         return edits
 
     def set_rule(self, rule: ValueField, typed: str) -> list[Edit]:
-        value = rule.read(typed) if typed.strip() else ABSENT
+        value = rule.read_typed(typed, self.rules.get(rule.key)) if typed.strip() else ABSENT
         if same(self.rules.get(rule.key), value):
             return []
         path = self._reading.spelled(("rules", self.system.name, rule.key))
@@ -73,6 +83,12 @@ class CampaignRules:
         path = ("catalogue", self.system.name, key, position)
         stated = {name: value for name, value in values.items() if self._reading.written((*path, name)) is not ABSENT}
         return Offer(values, stated)
+
+
+def _is_alike(entries: EntryList, values: Mapping[str, Understood], offer: Offer) -> bool:
+    """Whether an entry is what the catalogue offers, however many there are and whether or not it is in use."""
+    apart = (entries.fields["name"], entries.counter, entries.first_switch)
+    return all(values[key] == offer.values[key] for key, field in entries.fields.items() if field not in apart)
 
 
 def _campaign_file(system: System, games: Iterable[str]) -> Group:

@@ -12,6 +12,7 @@ from sheetkeeper.engine.fields.tables import Container, EntryList, Table
 from sheetkeeper.engine.formulas.values import Unusable, as_number
 from sheetkeeper.engine.problem import Problem
 from sheetkeeper.engine.sheet.character import Character
+from sheetkeeper.engine.spelled_numbers import without_spelling
 from sheetkeeper.errors import Refusal
 
 
@@ -24,8 +25,20 @@ def assign(character: Character, path: KeyPath, field: Field, typed: str) -> lis
     assert isinstance(field, ValueField)
     if field.is_text and character.reading.written(path) is not ABSENT:
         return set_field(character, path, field.read(typed))  # Blank too, so that its line stays to be filled in.
-    meant = typed if field.is_text else typed.strip()
-    return set_field(character, path, field.read_among(typed, character.system.names) if meant else ABSENT)
+    if not (typed if field.is_text else typed.strip()):
+        return set_field(character, path, ABSENT)
+    if isinstance(field, Pool):
+        return _assign_pool(character, field, typed)
+    value = field.read_typed(typed, value_now(character, path))
+    return set_field(character, path, field.read_among(value, character.system.names))
+
+
+def value_now(character: Character, path: KeyPath) -> Understood:
+    """The value that a change by so much starts from. One that is not set by hand yet starts from what is derived."""
+    value = character.value(path)
+    if path[0] == "override" and value is None:
+        return character.derived[str(path[1])].value
+    return value
 
 
 def set_field(character: Character, path: KeyPath, value: Understood) -> list[Edit]:
@@ -43,8 +56,12 @@ def write(character: Character, path: KeyPath, value: Understood) -> list[Edit]:
         return set_stats(character, group, stats)
     if mends := _uncover(character, path):
         return mends + write(character.after(mends), path, value)
-    if character.reading.written(path) is not ABSENT and same(character.value(path), value):
-        return []
+    old = character.reading.written(path)
+    if old is not ABSENT and same(character.value(path), value):
+        if repr(character.value(path)) == repr(value):
+            return []
+        written = character.reading.spelled(path)  # The same number, in a new spelling.
+        return [Put(written, old, value, entry_name(character.data, written))]
     return put(character.data, character.reading.spelled(path), value)
 
 
@@ -79,7 +96,7 @@ def step(character: Character, path: KeyPath, by: int) -> list[Edit]:
     """One up or down: a number, a pool, a rank, the next choice, or a flag on or off."""
     field = character.system.field_at(path)
     value = character.value(path)
-    if field is None and type(value) is int:
+    if field is None and type(without_spelling(value)) is int:
         return write(character, path, value + by)
     if not isinstance(field, ValueField):
         raise Refusal("this has no steps; press enter to edit it")
@@ -90,8 +107,7 @@ def step(character: Character, path: KeyPath, by: int) -> list[Edit]:
     if isinstance(value, Unusable):
         stepped = field.stepped_from_wrong(character.reading.written(path), by)
     else:
-        if path[0] == "override" and value is None:
-            value = character.derived[field.key].value
+        value = value_now(character, path)
         stepped = field.stepped(value, by)
     if stepped == value:
         return []
@@ -140,6 +156,8 @@ def new_problems(before: Character, after: Character, edits: Sequence[Edit]) -> 
 def _assign_short_form(character: Character, group: Stats, typed: str) -> list[Edit]:
     """Stats that are not named keep their values, except in a ranking, which is given whole."""
     given = {key: group.stats[key].read(value) for key, value in group.read_short_form(typed).items()}
+    if "+" in typed and any(group.stats[key].change_in("+1") for key in given):
+        raise Refusal(f"a short form gives whole values; to change one by so much, write {next(iter(given))}=+1")
     if given and not isinstance(group, Ranking):
         given = _valid_stats(character, group) | given
     return set_stats(character, group, given)
@@ -152,6 +170,15 @@ def _clear_misshapen(character: Character, path: KeyPath, field: Container, type
     start = f"{field.key}.1" if isinstance(field, EntryList) else field.key
     first = next(iter(field.fields), "x")
     raise Refusal(f"{field.label} has several values; set one, like {start}.{first}")
+
+
+def _assign_pool(character: Character, pool: Pool, typed: str) -> list[Edit]:
+    """A change by so much stops at either end, as it does in play."""
+    change = pool.change_in(typed)
+    if change is None:
+        return write(character, ("current", pool.key), pool.read(typed))
+    now = int(as_number(character.scope(f"current.{pool.key}")))
+    return set_pool(character, pool.key, now + change)
 
 
 def _step_pool(character: Character, pool: Pool, by: int) -> list[Edit]:

@@ -12,6 +12,7 @@ from sheetkeeper.engine.fields.stats import Stats
 from sheetkeeper.engine.fields.tables import EntryList, Group
 from sheetkeeper.engine.formulas.values import DiceValues, Scope, Unusable, Value, attempt, layered
 from sheetkeeper.engine.sheet.derived import Derived, derive
+from sheetkeeper.engine.sheet.misplaced_keys import stray_stats
 from sheetkeeper.engine.sheet.reading import Reading
 from sheetkeeper.engine.system import System
 from sheetkeeper.errors import Refusal
@@ -45,7 +46,7 @@ class Character:
 
         self.reading = Reading(system.sheet, data, system.names)
         self.fields = self.reading.values
-        self.problems = self.reading.problems
+        self.problems = [*self.reading.problems, *stray_stats(system, self.reading)]
         self.name = _stated_name(self.fields) or unnamed
 
         self._entry_values: dict[str, list[dict[str, Value]]] = {}

@@ -8,6 +8,7 @@ from sheetkeeper.engine.fields.base import Field, Understood, ValueField
 from sheetkeeper.engine.fields.tables import Container, EntryList, FreeTable, Table
 from sheetkeeper.engine.formulas.values import Unusable, layered
 from sheetkeeper.engine.problem import Problem
+from sheetkeeper.engine.spelled_numbers import without_spelling
 from sheetkeeper.errors import Refusal
 from sheetkeeper.words import closest, fold, is_one_slip_from, quoted, suggestion
 
@@ -56,7 +57,7 @@ class Reading:
         self._spellings[at.standard] = at.written
         try:
             if isinstance(field, ValueField):
-                return field.read_among(value, self._names)
+                return field.read_among(value if field.is_text else without_spelling(value), self._names)
             if isinstance(field, EntryList):
                 return self._entries(field, value, at)
             assert isinstance(field, Table)
@@ -111,7 +112,10 @@ class Reading:
         own = {}
         for key, value in unknown.items():
             written = (*at.written, key)
-            if meant := _meant(key, absent, closed=table.closed):
+            if successor := absent.get(table.former_keys.get(fold(key), "")):
+                message = f"the game has no {key} any more; did you mean {successor.key}?"
+                given[successor.key] = successor.spoiled(self._fault(written, message, successor.key))
+            elif meant := _meant(key, absent, closed=table.closed):
                 message = f"unknown key {quoted(key)}; did you mean {meant.key}?"
                 given[meant.key] = meant.spoiled(self._fault(written, message, meant.key))
             elif table.closed:

@@ -2,7 +2,7 @@
 
 import codecs
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property
 from pathlib import Path
 from typing import Any
@@ -14,6 +14,7 @@ from sheetkeeper.engine.formulas.values import MAX_DIGITS, TOO_BIG
 from sheetkeeper.engine.problem import Problem
 from sheetkeeper.errors import Refusal
 from sheetkeeper.store.files import MAX_BYTES
+from sheetkeeper.store.toml.spellings import with_spellings
 
 FORMAT = 1
 MAX_DEPTH = 32
@@ -58,6 +59,11 @@ class Document:
             if key.lower() == "format" and _is_later_format(value):
                 message = f"format {value} is too new for this sheetkeeper, which reads format {FORMAT}; upgrade it"
                 raise TooNew(self.path, [(self.line((key,)), message)])
+
+    @cached_property
+    def spelled_data(self) -> Mapping[str, Any]:
+        """`data`, with numbers that print as the file has them."""
+        return with_spellings(self.data, self.text)
 
     @cached_property
     def _lines(self) -> dict[KeyPath, int]:

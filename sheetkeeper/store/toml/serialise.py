@@ -8,6 +8,8 @@ import tomli
 import tomli_w
 
 from sheetkeeper.engine.edits import keys_in
+from sheetkeeper.engine.spelled_numbers import SpelledFloat, SpelledInt
+from sheetkeeper.store.toml.spellings import with_spellings
 
 _BASIC_BLOCK = '"""'
 _LITERAL_BLOCK = "'''"
@@ -36,18 +38,22 @@ def spell(value: object, like: str = "") -> str:
         return f"[{elements}]"
     if isinstance(value, str):
         return _spell_string(value, like)
+    if isinstance(value, SpelledInt | SpelledFloat):
+        return value.spelling
     return _spell_plainly(value)
 
 
 def read_value(text: str) -> Any:
-    """The value that `text` spells, or the text itself if it spells none."""
+    """The value that `text` spells, or the text itself if it spells none, or would not be written back the same."""
     try:
         data = tomli.loads(f"v = {text}")
     except (ValueError, RecursionError):
         return text
     if len(data) > 1 or "#" in text:  # The parser may have taken some of the text for another key or a comment.
         return text
-    return data["v"]
+    value = with_spellings(data, f"v = {text}")["v"]
+    is_respelt = not isinstance(value, list) and spell(value) != text.strip()  # As 10:30 would be, to 10:30:00.
+    return text if is_respelt else value
 
 
 def _spell_string(text: str, like: str) -> str:

@@ -61,12 +61,28 @@ _HINTS_BY_LINE = [
         "write true or false, in lower case",
     ),
     (
-        r"^[^\"'#]*=\s*0\d+\s*(#|$)",
+        r"^[^\"'#]*=\s*[+-]?0\d+(\.\d+)?\s*(#|$)",
         "a number cannot start with 0; remove it",
     ),
     (
-        r"^[^\"'#]*=\s*[−–]\d",
+        r"^[^\"'#]*=\s*[−–—‑]\d",
         "this is a dash; type a plain minus (-)",
+    ),
+    (
+        r"^[^\"'#]*=\s*\d{1,4}([-/.])\d{1,2}\1\d{1,4}\s*(#|$)",
+        "this is no date that TOML knows; write a real one as 2027-01-31, or put it in quotes as text",
+    ),
+    (
+        r"^[^\"'#]*=\s*\d{1,2}:\d[\d:]*\s*(#|$)",
+        "this is no time that TOML knows; write it as 09:30, or put it in quotes as text",
+    ),
+    (
+        r"^[^\"'#]*=\s*[+-]?(\.\d+|\d+\.)\s*(#|$)",
+        "a decimal point needs a digit on each side, like 0.5 or 5.0",
+    ),
+    (
+        r"^[^\"'#\[]*=\s*[+-]?\d+(,\d+)+\s*(#|$)",
+        "a number has no comma; write 1000 or 1.5, or put a list in [brackets]",
     ),
     (
         r"^[^\"'#\[{=]*=\s*[^\s\"'\[{=]",

@@ -2,15 +2,17 @@
 
 from collections.abc import Callable
 
+from sheetkeeper.engine.edits import KeyPath
 from sheetkeeper.engine.fields.tables import Container, EntryList, FreeTable, Group
 from sheetkeeper.engine.sheet.campaign_rules import Offer
 from sheetkeeper.engine.sheet.labels import traits
 from sheetkeeper.play import editing
+from sheetkeeper.play.results import Added
 from sheetkeeper.tui.app_state import AppState
 from sheetkeeper.tui.commands.value_prompt import value_prompt
 from sheetkeeper.tui.dialogs.menu import Choice, Menu
 from sheetkeeper.tui.screens.sheet_items import Folder, ValueItem
-from sheetkeeper.words import fold
+from sheetkeeper.words import fold, plain
 
 
 def add(state: AppState) -> None:
@@ -43,7 +45,7 @@ class AddMenu(Menu[Offer | str]):
     def matching(self, typed: str) -> list[Choice[Offer | str]]:
         found = super().matching(typed)
         name = typed.strip()
-        if name and all(fold(choice.label) != fold(name) for choice in self.choices):
+        if name and all(plain(choice.label) != plain(name) for choice in self.choices):
             found.append(Choice(name, name, "your own"))
         return found
 
@@ -51,23 +53,24 @@ class AddMenu(Menu[Offer | str]):
         state = self._state
         screen = state.sheet_screen
         section = self._section
-        state.saved(editing.add(state.session, state.session.sheet(screen.sheet().ref), section.key, picked))
+        added = editing.add(state.session, state.session.sheet(screen.sheet().ref), section.key, picked)
+        state.saved(added)
         state.reload()
+        path: KeyPath = (section.key,)
+        is_stacked = False
+        if added and isinstance(change := added.changes[0], Added):
+            path = change.path
+            is_stacked = change.total is not None
         if isinstance(section, FreeTable):
-            field = ValueItem((section.key, str(picked)))
-            screen.go_to_item(field)
-            state.ask(value_prompt(state, screen.sheet(), field.path))
+            screen.go_to_item(ValueItem(path))
+            state.ask(value_prompt(state, screen.sheet(), path))
             return
 
         is_own = isinstance(picked, str)
-        folder = Folder((section.key,), section)
-        if isinstance(section, EntryList):
-            last = len(screen.sheet().character.entries(section.key)) - 1
-            folder = Folder((section.key, last), section)
-        screen.go_to_item(folder)
+        screen.go_to_item(Folder(path, section))
         is_asked_for_next = self._then and isinstance(section, Group)
-        if is_own and not is_asked_for_next:
-            screen.unfold(folder.path)
+        if is_own and not is_stacked and not is_asked_for_next:
+            screen.unfold(path)
         if self._then:
             self._then(is_own)
 

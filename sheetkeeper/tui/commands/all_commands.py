@@ -5,9 +5,11 @@ from functools import partial
 from sheetkeeper.tui.app_state import AppState
 from sheetkeeper.tui.commands.deferred import deferred
 from sheetkeeper.tui.keymap import ENCOUNTER, SHEET, AppCommand
+from sheetkeeper.tui.screens.sheet_items import step_label
 from sheetkeeper.tui.widgets.bars import Hint
 
 Command = AppCommand[AppState]
+_LONGEST_STEP_LABEL = 12
 ON_SHEET = (SHEET,)
 IN_ENCOUNTER = (ENCOUNTER,)
 
@@ -81,12 +83,13 @@ OPENS_A_ROW = {SHEET: deferred("editing.edit"), ENCOUNTER: deferred("encounter.v
 PASTE = deferred("editing.paste")
 
 # By importance: where the bar is too narrow, hints are dropped from before the last two.
+# A blank label is filled in from the game, or from the highlighted row.
 _KEY_BARS = {
     SHEET: {
         "check": "Check",
         "dice": "Dice",
-        "more": "",  # It shares the label of the next.
-        "less": "Step",
+        "more": "",
+        "less": "",
         "edit": "Edit",
         "undo": "Undo",
         "characters": "Sheets",
@@ -118,13 +121,19 @@ _KEY_BARS = {
 
 def key_bar(state: AppState) -> list[Hint]:
     commands = state.keymap.on(state.screen.name)
+    labels = _KEY_BARS[state.screen.name] | {"first": state.screen.action_label(0), "less": _step_label(state)}
     hints = []
-    for id, label in _KEY_BARS[state.screen.name].items():
-        if id == "first":
-            label = state.screen.action_label(0)
-            if not label:
-                continue
+    for id in _KEY_BARS[state.screen.name]:
+        label = labels[id]
+        if not label and not (id == "more" and labels["less"]):  # The two steps share one label.
+            continue
         key = state.keymap.key(id).replace("enter", "↵")
         is_joined = id == "less" and len(key) == 1
         hints.append(Hint(key, label, partial(commands[id].run, state), is_joined))
     return hints
+
+
+def _step_label(state: AppState) -> str:
+    sheet = state.sheet_screen.sheet_if_any()
+    label = step_label(sheet.character, state.sheet_screen.item) if sheet else ""
+    return label if len(label) <= _LONGEST_STEP_LABEL else label[: _LONGEST_STEP_LABEL - 1] + "…"

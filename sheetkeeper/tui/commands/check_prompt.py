@@ -23,7 +23,7 @@ from sheetkeeper.tui.commands.typed_roll import TypedRoll, split_check
 from sheetkeeper.tui.dialogs.dialog import Dialog, DialogKey
 from sheetkeeper.tui.drawing.lines import padded, spread, text, wrapped
 from sheetkeeper.tui.drawing.row import Row
-from sheetkeeper.words import fold, matching
+from sheetkeeper.words import matching, plain
 
 MOST_TRIED = 50
 _LABEL_WIDTH = 24
@@ -142,9 +142,9 @@ class CheckPrompt(Dialog):
         if not named or matching(first, self._in_play, lambda name: [name]):
             return [_Variant(subject, words) for subject in self._subjects]
         named = _by_whole_label(named, words) or named
-        labels = {fold(subject.label) for subject in named}
+        labels = {plain(subject.label) for subject in named}
         label_words = labels.pop().split() if len(labels) == 1 else []
-        options = list(dropwhile(lambda word: fold(word) in label_words, words[1:]))
+        options = list(dropwhile(lambda word: plain(word) in label_words, words[1:]))
         return [_Variant(subject, options, is_named=True) for subject in named]
 
     def _names_nobody(self, variant: _Variant) -> bool:
@@ -213,8 +213,8 @@ class CheckPrompt(Dialog):
 def _by_whole_label(named: list[Subject], words: list[str]) -> list[Subject]:
     """Those with the longest label that the words spell out whole, such as `Sword 2` beside `Sword 1`."""
     for length in range(len(words), 1, -1):
-        spelled = fold(" ".join(words[:length]))
-        if found := [subject for subject in named if fold(subject.label) == spelled]:
+        spelled = plain(" ".join(words[:length]))
+        if found := [subject for subject in named if plain(subject.label) == spelled]:
             return found
     return []
 

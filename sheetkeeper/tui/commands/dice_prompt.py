@@ -43,9 +43,13 @@ class DicePrompt(Dialog):
 
     def rows(self) -> Sequence[Row]:
         """The chart of what is typed or, until that is ready, the last one."""
-        notation = split_dice(self.text or "").rest
-        if not notation:
+        typed = split_dice(self.text or "")
+        if not typed.rest:
             return [note("Add faces=6,6,1 for dice that you rolled yourself, and # for a note.")]
+        try:
+            notation = typed.notation()
+        except dice.DiceError as error:
+            return [note(explain(error), "bad")]
         if notation in self._charts:
             return self._charts[notation]
         keep = partial(self._charts.__setitem__, notation)
@@ -55,7 +59,7 @@ class DicePrompt(Dialog):
     def submit(self) -> None:
         state = self._state
         typed = split_dice(self.text or "")
-        rolls.free_roll(state.campaign.log, state.session.clock, typed.rest, typed.options, self._sheet)
+        rolls.free_roll(state.campaign.log, state.session.clock, typed.notation(), typed.options, self._sheet)
         state.recall.dice.append(typed.rest)
 
     def _recall(self, by: int) -> None:

@@ -2,13 +2,13 @@
 
 from functools import partial
 
-from sheetkeeper.engine.edits import KeyPath
+from sheetkeeper.engine.edits import ABSENT, KeyPath
 from sheetkeeper.engine.fields.base import ValueField
 from sheetkeeper.engine.fields.tables import EntryList, FreeTable
 from sheetkeeper.engine.problem import Problem
 from sheetkeeper.engine.sheet.labels import label_at
 from sheetkeeper.errors import Refusal
-from sheetkeeper.play import editing
+from sheetkeeper.play import editing, pools
 from sheetkeeper.play.typed_values import text_at
 from sheetkeeper.store.campaign import Sheet
 from sheetkeeper.tui.app_state import AppState
@@ -19,7 +19,7 @@ from sheetkeeper.tui.dialogs.dialog import Run
 from sheetkeeper.tui.dialogs.menu import Choice, Menu, RunMenu
 from sheetkeeper.tui.dialogs.prompt import Prompt
 from sheetkeeper.tui.drawing.row import note
-from sheetkeeper.tui.screens.sheet_items import Adder, Folder, ProblemItem, SheetItem, ValueItem
+from sheetkeeper.tui.screens.sheet_items import Adder, Folder, ProblemItem, SheetItem, ValueItem, stepped_path
 
 _LONGEST_SHORT_FORM = 1000
 
@@ -46,8 +46,24 @@ def edit(state: AppState) -> None:
 
 def step(state: AppState, by: int) -> None:
     sheet, item = _here(state)
-    if isinstance(item, ValueItem | Folder):
-        state.saved(editing.step(state.session, sheet, _switch_path(item), by))
+    character = sheet.character
+    path = stepped_path(item)
+    if path is None:
+        raise Refusal(f"this has no steps; {state.keymap.key('edit')} opens it")
+    if path[0] == "current" and path[-1] in character.current:
+        step_pool(state, sheet, str(path[-1]), by)
+        return
+    is_uncounted = isinstance(item, Folder) and character.reading.written(path) is ABSENT
+    if is_uncounted and by < 0 and character.value(path) == 1:
+        raise Refusal(f"there is only one {label_at(character, item.path)}; {state.keymap.key('remove')} removes it")
+    state.saved(editing.step(state.session, sheet, path, by))
+
+
+def step_pool(state: AppState, sheet: Sheet, pool: str, by: int) -> None:
+    stepped = pools.step(state.session, sheet, pool, by)
+    if stepped is None:
+        state.status.say(f"{sheet.name}: no change")
+    state.saved(stepped)
 
 
 def toggle(state: AppState) -> None:

@@ -1,11 +1,11 @@
 """The keys of the encounter screen."""
 
 from sheetkeeper.errors import Refusal
-from sheetkeeper.play import editing, encounter
+from sheetkeeper.play import encounter
 from sheetkeeper.play.combatants import next_to_act
-from sheetkeeper.play.wording import told
 from sheetkeeper.store.drafts import draft_name
 from sheetkeeper.tui.app_state import AppState
+from sheetkeeper.tui.commands.editing import step_pool
 from sheetkeeper.tui.commands.join_menu import JoinMenu
 from sheetkeeper.tui.dialogs.menu import Choice, Menu
 from sheetkeeper.tui.dialogs.prompt import DraftPrompt
@@ -21,8 +21,7 @@ def step(state: AppState, by: int) -> None:
     """The first pool, one up or down."""
     sheet = state.encounter_screen.sheet()
     if pool := next(iter(sheet.character.current), None):
-        stepped = editing.step(state.session, sheet, ("current", pool), by)
-        state.status.say_saved(f"{sheet.name}: {told(stepped) if stepped else 'no change'}")
+        step_pool(state, sheet, pool, by)
 
 
 def join(state: AppState) -> None:

@@ -4,11 +4,12 @@ import re
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from sheetkeeper import dice
+from sheetkeeper.plain_forms import plain_signs
 from sheetkeeper.play.rolls import RollOptions
+from sheetkeeper.typed_dice import read_faces, read_roll
 
 _FACES_BY_KEY = r"(?:^|\s)(?:faces)?=\s*([-+\d][-+\d,\s]*)$"
-_BARE_FACES = r"(?:^|\s)(-?\d+(?:,\s?-?\d+)+)(?=\s|$)"
+_BARE_FACES = r"(?:^|\s)((?:[-+]?\d+|[-+])(?:,\s?(?:[-+]?\d+|[-+]))+)(?=\s|$)"
 _FACES = re.compile(f"{_FACES_BY_KEY}|{_BARE_FACES}")
 
 
@@ -19,8 +20,13 @@ class TypedRoll(NamedTuple):
 
     @property
     def options(self) -> RollOptions:
-        faces = dice.read_faces(self.faces) if self.faces else None
+        faces = read_faces(self.faces) if self.faces else None
         return RollOptions(faces, note=self.note)
+
+    def notation(self) -> str:
+        """The dice that were typed. They are read together with the note, which may hold some by mistake."""
+        read_roll(f"{self.rest} #{self.note}" if self.note else self.rest)
+        return read_roll(self.rest)
 
 
 def split_check(typed: str, names: Iterable[str] = ()) -> TypedRoll:
@@ -38,6 +44,7 @@ def split_dice(typed: str) -> TypedRoll:
 
 
 def _with_faces(rest: str, note: str) -> TypedRoll:
+    rest = plain_signs(rest)
     found = _FACES.search(rest.rstrip())
     if not found:
         return TypedRoll(rest.strip(), "", note.strip())

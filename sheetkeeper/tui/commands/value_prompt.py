@@ -7,13 +7,13 @@ from sheetkeeper.engine.edits import Conflict, KeyPath, relocated
 from sheetkeeper.engine.fields.base import ValueField
 from sheetkeeper.engine.sheet.character import Character
 from sheetkeeper.engine.sheet.labels import label_at
-from sheetkeeper.play import editing
-from sheetkeeper.play.typed_values import text_at
+from sheetkeeper.play import editing, pools
+from sheetkeeper.play.typed_values import past_maximum, text_at
 from sheetkeeper.store.campaign import Sheet
 from sheetkeeper.store.drafts import draft_name
 from sheetkeeper.tui.app_state import AppState
 from sheetkeeper.tui.dialogs.dialog import Run
-from sheetkeeper.tui.dialogs.menu import Choice, Menu
+from sheetkeeper.tui.dialogs.menu import Choice, Menu, RunMenu
 from sheetkeeper.tui.dialogs.prompt import DraftPrompt
 from sheetkeeper.tui.dialogs.prose_editor import ProseEditor
 from sheetkeeper.tui.drawing.lines import prose
@@ -55,10 +55,12 @@ def value_prompt(
     field = character.system.field_at(path)
 
     def submit(typed: str) -> None:
-        if prompt.is_changed:
-            save(sheet, path, typed)
-        else:
+        if not prompt.is_changed:
             then()
+        elif amount := past_maximum(character, path, typed):
+            state.ask(_maximum_menu(state, sheet, str(path[-1]), amount))
+        else:
+            save(sheet, path, typed)
 
     def save(seen: Sheet, at: KeyPath, typed: str) -> None:
         try:
@@ -105,6 +107,23 @@ def _is_prose(character: Character, path: KeyPath) -> bool:
     if bio and path[0] == "bio":
         field = bio.value_fields.get(fold(str(path[-1])))
     return field is not None and field.is_prose
+
+
+def _maximum_menu(state: AppState, sheet: Sheet, pool: str, amount: int) -> RunMenu:
+    """More was typed than a pool can hold. On a new monster, that is meant as its maximum."""
+    derived = sheet.character.derived[pool]
+
+    def set_maximum() -> None:
+        state.saved(pools.set_maximum(state.session, sheet, pool, amount))
+
+    def fill() -> None:
+        state.saved(editing.set_typed(state.session, sheet, ("current", pool), f"+{amount}"))
+
+    choices: list[Choice[Run]] = [
+        Choice(f"Set the maximum to {amount}", set_maximum, "by hand, and fill it"),
+        Choice(f"Fill it to {derived.value}", fill),
+    ]
+    return RunMenu(f"{derived.field.label} is {derived.value} at most", choices)
 
 
 def _clash_menu(state: AppState, prompt: DraftPrompt, theirs: str, save: Callable[[str], object]) -> Menu[str]:

@@ -9,7 +9,7 @@ from rich.text import Text
 from sheetkeeper.tui.dialogs.dialog import Dialog, DialogKey, Run
 from sheetkeeper.tui.drawing.lines import fitted, text, widest
 from sheetkeeper.tui.drawing.row import Draw, Row, note
-from sheetkeeper.words import fold
+from sheetkeeper.words import plain
 
 T = TypeVar("T")
 
@@ -87,7 +87,7 @@ class RunMenu(Menu[Run]):
 
 def narrowed(choices: Sequence[Choice[T]], typed: str) -> list[Choice[T]]:
     """The choices that hold every typed word: first those with just that label, then those that start so."""
-    wanted = fold(typed)
+    wanted = plain(typed)
     if not wanted:
         return list(choices)
     words = wanted.split()
@@ -95,8 +95,8 @@ def narrowed(choices: Sequence[Choice[T]], typed: str) -> list[Choice[T]]:
     starting = []
     others = []
     for choice in choices:
-        label = fold(choice.label)
-        searched = f"{label}\n{fold(choice.detail)}"
+        label = plain(choice.label)
+        searched = f"{label}\n{plain(choice.detail)}"
         if label == wanted:
             exact.append(choice)
         elif label.startswith(wanted):

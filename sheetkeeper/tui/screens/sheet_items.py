@@ -4,9 +4,12 @@ from collections import Counter
 from typing import NamedTuple
 
 from sheetkeeper.engine.edits import KeyPath
-from sheetkeeper.engine.fields.tables import Container
+from sheetkeeper.engine.fields.tables import Container, EntryList
 from sheetkeeper.engine.problem import Problem
+from sheetkeeper.engine.sheet import changes
 from sheetkeeper.engine.sheet.character import Character
+from sheetkeeper.errors import Refusal
+from sheetkeeper.words import label_of
 
 
 class ValueItem(NamedTuple):
@@ -56,6 +59,28 @@ class Anchors:
         """The key of that item's row."""
         path = item.problem.path if isinstance(item, ProblemItem) else self.of(item.path)
         return type(item), path
+
+
+def stepped_path(item: SheetItem) -> KeyPath | None:
+    """What `+` and `-` change on a row. On the line of an entry, that is how many there are."""
+    if isinstance(item, ValueItem):
+        return item.path
+    if isinstance(item, Folder) and isinstance(item.table, EntryList) and item.table.counter:
+        return (*item.path, item.table.counter.key)
+    return None
+
+
+def step_label(character: Character, item: SheetItem | None) -> str:
+    """The name of what `+` and `-` would change on a row, or "" if they do nothing there."""
+    path = stepped_path(item) if item else None
+    if not path:
+        return ""
+    try:
+        changes.step(character, path, 1)
+    except Refusal:
+        return ""
+    field = character.system.field_at(path)
+    return field.label if field else label_of(str(path[-1]))
 
 
 def first_item(character: Character) -> ValueItem:
