@@ -11,12 +11,15 @@ from sheetkeeper.store.character_ref import CharacterRef
 
 FIXTURES = Path(__file__).parent.parent / "fixtures"
 
-_FORUM = bbcode.Parser(replace_links=False)
+_FORUM = bbcode.Parser()
 _FORUM.REPLACE_COSMETIC = ()
 _FORUM.add_simple_formatter("size", "<big>%(value)s</big>")  # Stock phpBB knows it, and this parser does not.
 
+_MARKDOWN = MarkdownIt("commonmark", {"linkify": True}).enable(["table", "strikethrough", "linkify"])
+_MARKDOWN.linkify.set({"fuzzy_link": False, "fuzzy_email": False})  # Guessing at a.b is a forum's own affair.
+
 _TO_HTML = {
-    "markdown": MarkdownIt("commonmark").enable(["table", "strikethrough"]).render,
+    "markdown": _MARKDOWN.render,
     "bbcode": _FORUM.format,
     "html": str,
 }
