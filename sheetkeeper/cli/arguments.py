@@ -112,6 +112,7 @@ _EXPORT_FORMAT = Argument(
 _OUTPUT = Argument("-o", dest="output", metavar="FILE", help="write to this file, which is never a sheet")
 _TEMPLATE = Argument("--template", metavar="FILE", help="your own layout, in Jinja2")
 _KEEP_MARKUP = _switch("--keep-markup", "let your own Markdown or BBCode in prose through")
+_PRIVATE = _switch("--private", "include the notes and the [private] table")
 
 # ---- Every command ----
 
@@ -189,8 +190,8 @@ COMMANDS = {
     "export": Command(
         run="export:export",
         help="write sheets as a post, a page or a PDF",
-        arguments=[_SHEETS, _EXPORT_FORMAT, _OUTPUT, _TEMPLATE, _KEEP_MARKUP],
-        example="wren odo --format html -o party.html",
+        arguments=[_SHEETS, _EXPORT_FORMAT, _OUTPUT, _TEMPLATE, _KEEP_MARKUP, _PRIVATE],
+        example="wren odo --format html --private -o for-the-gm.html",
     ),
     "restore": Command(
         run="restore:restore",

@@ -1,7 +1,7 @@
 """From a character of any game to its description."""
 
 import re
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
 
 from sheetkeeper.dice import DiceError
 from sheetkeeper.engine.edits import ABSENT, KeyPath
@@ -26,6 +26,7 @@ from sheetkeeper.export.description import (
     Stat,
     StatGroup,
 )
+from sheetkeeper.export.privacy import NOTES, PRIVATE, is_private_table, private_keys, without_private
 from sheetkeeper.words import clean, label_of, one_line, yes_or_no
 
 MAX_BOXES = 60
@@ -34,16 +35,23 @@ UNKNOWN = "?"
 
 # The keys of every sheet that are not among the description's details.
 _NOT_DETAILS = ("system", "format", "name", "player", "reasons", "bio", "notes", "current", "override")
-_NAME_IN_DICE = re.compile(r"(?<!\w)@(\w+)")
+_ADDRESS_OR_NAME_IN_DICE = re.compile(r"(?i:https?)://\S+|(?<!\w)@(\w+)")
 
 
-def describe(character: Character) -> Description:
+def describe(character: Character, *, private: bool = False) -> Description:
+    """All that a format may show. What is private is in it only if `private` asks for that."""
     system = character.system
+    hidden = [] if private else private_keys(character)
+    # Words that come out otherwise without the private parts would give those away.
+    public = character if private else without_private(character)
     player = _line(character.fields["player"])
-    tagline = _line(character.tagline)
+    tagline = _line(character.tagline) if character.tagline == public.tagline else ""
     game = _line(system.title)
     states = [_line(label_of(state)) for state in character.states]
     played_by = f"played by {player}" if player else ""
+    sections = list(_sections(character, hidden))
+    if private:
+        sections += _private_sections(character)
     return Description(
         name=_line(character.name) or UNKNOWN,
         player=player,
@@ -57,8 +65,9 @@ def describe(character: Character) -> Description:
         rules=[_line(line) for line in character.rules_summary.splitlines() if line.strip()],
         stat_groups=[_stat_group(character, group) for group in system.stat_groups],
         checks=_odds_of_checks(character),
-        derived=[_derived(character, derived) for derived in character.derived.values()],
-        sections=[section for section in _sections(character) if section["rows"]],
+        derived=[_derived(character, derived, public) for derived in character.derived.values()],
+        sections=[section for section in sections if section["rows"]],
+        own=[_own_row(path, value) for path, value in character.own() if path[0] not in hidden],
     )
 
 
@@ -87,17 +96,24 @@ def _stat(character: Character, field: ValueField, value: Understood) -> Stat:
     )
 
 
-def _derived(character: Character, derived: Derived) -> DerivedValue:
-    current = character.current.get(derived.field.key)
+def _derived(character: Character, derived: Derived, public: Character) -> DerivedValue:
+    key = derived.field.key
+    current = character.current.get(key)
+    if derived != public.derived[key]:
+        derived = Derived(derived.field, derived.value)  # The number, without its working.
+    boxes = _boxes(derived.value, current)
+    marked, legend = _marks(boxes, current or 0, starts_full=character.system.derived[key].starts_full)
     return DerivedValue(
-        key=derived.field.key,
+        key=key,
         label=_line(derived.field.label),
         value=derived.value,
         current=current,
         shown=_amount(derived.value, current),
         working=_line(_working(derived)),
         ignored=[_line(f"{part.label}: {part.ignored}") for part in derived.ignored],
-        boxes=_boxes(derived.value, current),
+        boxes=boxes,
+        marked=marked,
+        legend=legend,
     )
 
 
@@ -121,6 +137,18 @@ def _boxes(value: int | None, current: int | None) -> int:
     if value is None or current is None or value > MAX_BOXES:
         return 0
     return value
+
+
+def _marks(boxes: int, current: int, *, starts_full: bool) -> tuple[int, str]:
+    """How many boxes are crossed, and what that means. A pool that is as it began has none, as on a new paper sheet."""
+    if not boxes:
+        return 0, ""
+    marked = boxes - current if starts_full else current
+    if not marked:
+        return 0, ""
+    if starts_full:
+        return marked, f"{marked} lost, {current} left"
+    return marked, f"{marked} gained, room for {boxes - marked}"
 
 
 # ---- Odds ----
@@ -169,10 +197,10 @@ def _odds(character: Character, subject: Subject, label: str, given: Given) -> C
 # ---- Sections ----
 
 
-def _sections(character: Character) -> Iterator[Section]:
+def _sections(character: Character, hidden: Collection[str]) -> Iterator[Section]:
     fields = character.system.sheet.fields
-    own_rows, own_tables = _own_keys(character)
-    yield _section("details", "Details", [*_details(character), *own_rows])
+    own_rows, own_tables = _own_keys(character, hidden)
+    yield _section("details", "Details", [*_details(character, hidden), *own_rows])
     for key, entries in character.system.lists.items():
         rows = [_entry(character, entries, entry) for entry in character.entry_refs(key)]
         yield _section(key, entries.label, rows, is_list=True)
@@ -182,16 +210,23 @@ def _sections(character: Character) -> Iterator[Section]:
             yield _section(key, fields[key].label, [row for row in rows if row["text"]])
     for key, rows in own_tables.items():
         yield _section(key, label_of(key), rows)
-    if notes := _prose(character.fields["notes"]):
-        yield _section("notes", fields["notes"].label, [_row("notes", "", notes)])
 
 
-def _own_keys(character: Character) -> tuple[list[SectionRow], dict[str, list[SectionRow]]]:
+def _private_sections(character: Character) -> Iterator[Section]:
+    rows = [_own_row(path[1:], value) for path, value in character.own() if is_private_table(character, str(path[0]))]
+    yield _section(PRIVATE, label_of(PRIVATE), [row for row in rows if row["text"]])
+    if notes := _prose(character.fields[NOTES]):
+        yield _section(NOTES, character.system.sheet.fields[NOTES].label, [_row(NOTES, "", notes)])
+
+
+def _own_keys(character: Character, hidden: Collection[str]) -> tuple[list[SectionRow], dict[str, list[SectionRow]]]:
     """The rows of the user's own keys: those that are in no table, and those of each table."""
     loose = []
     tables: dict[str, list[SectionRow]] = {}
     for path, value in character.own():
         table = str(path[0])
+        if table in hidden or is_private_table(character, table):
+            continue
         if len(path) > 1 and table:
             tables.setdefault(table, []).append(_own_row(path[1:], value))
         else:
@@ -199,10 +234,10 @@ def _own_keys(character: Character) -> tuple[list[SectionRow], dict[str, list[Se
     return loose, tables
 
 
-def _details(character: Character) -> Iterator[SectionRow]:
+def _details(character: Character, hidden: Collection[str]) -> Iterator[SectionRow]:
     """The game's plain fields and groups."""
     for key, field in character.system.sheet.fields.items():
-        if key in _NOT_DETAILS:
+        if key in _NOT_DETAILS or key in hidden:
             continue
         if isinstance(field, ValueField):
             yield from _value_rows(field, character.fields[key])
@@ -263,7 +298,7 @@ def _without_at_signs(character: Character, text: str) -> str:
         name = found[1]
         return label_of(name) if name in character.system.names else found[0]
 
-    return _NAME_IN_DICE.sub(by_label, text)
+    return _ADDRESS_OR_NAME_IN_DICE.sub(by_label, text)
 
 
 def _entry_prose(entries: EntryList, values: Mapping[str, Understood]) -> Prose:

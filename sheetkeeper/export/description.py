@@ -40,6 +40,8 @@ class DerivedValue(TypedDict):
     working: str
     ignored: list[str]
     boxes: int  # How many tick boxes to draw: 0 unless it is a pool, and small enough.
+    marked: int  # How many are crossed: what a pool that starts full has lost, or what any other has gained.
+    legend: str  # What the crosses mean, if there are any.
 
 
 class SectionRow(TypedDict):
@@ -72,3 +74,4 @@ class Description(TypedDict):
     checks: list[CheckOdds]
     derived: list[DerivedValue]
     sections: list[Section]
+    own: list[SectionRow]  # The user's own keys again, each under its whole path.

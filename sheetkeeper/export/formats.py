@@ -15,16 +15,21 @@ FORMATS = {"markdown": ".md", "bbcode": ".bbcode", "text": ".txt", "html": ".htm
 
 
 def export(
-    characters: Sequence[Character], format: str, *, keep_markup: bool = False, template: Path | None = None
+    characters: Sequence[Character],
+    format: str,
+    *,
+    keep_markup: bool = False,
+    template: Path | None = None,
+    private: bool = False,
 ) -> str | bytes:
-    """Bytes for a PDF, and text for every other format."""
+    """Bytes for a PDF, and text for every other format. What is private is left out, unless `private` asks for it."""
     if format not in FORMATS:
         raise Refusal(f"there is no format {quoted(format)}{suggestion(format, FORMATS)}")
     if keep_markup and format not in ("markdown", "bbcode"):
         raise Refusal(f"markup can be kept only in markdown and bbcode, not in {format}")
     if not characters:
         raise Refusal("there is no sheet to export")
-    sheets = [describe(character) for character in characters]
+    sheets = [describe(character, private=private) for character in characters]
     if template:
         from sheetkeeper.export.templates import fill_template
 
@@ -44,5 +49,5 @@ def export(
 
 
 def show(character: Character, width: int | None = None) -> str:
-    """The plain sheet with the odds of its checks. Give a terminal's `width` to have prose wrapped."""
-    return plain_sheet(describe(character), with_odds=True, width=width)
+    """The whole plain sheet with the odds of its checks. Give a terminal's `width` to have prose wrapped."""
+    return plain_sheet(describe(character, private=True), with_odds=True, width=width)

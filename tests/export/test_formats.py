@@ -16,7 +16,7 @@ def words(request, read_back):
     """The words that a reader sees, in each format."""
 
     def words(*characters):
-        made = export(characters, request.param)
+        made = export(characters, request.param, private=True)
         if request.param == "pdf":
             made = " ".join(page.extract_text() for page in PdfReader(BytesIO(made)).pages)
         return " ".join(made.split()) if request.param in ("text", "pdf") else read_back(made, request.param).text

@@ -30,7 +30,7 @@ def test_escaped_text_reads_back_as_itself(read_back, format, text):
 def test_text_anywhere_on_a_sheet_changes_only_the_words(load, read_back, format, text):
     def page(text):
         places = {"name": text, "player": text, "notes": text, "reasons": {"grit": text}, "bio": {"past": text}}
-        return read_back(export([load("campaign/lark", **places)], format), format)
+        return read_back(export([load("campaign/lark", **places)], format, private=True), format)
 
     tricky, plain = page(text), page("Placeholder")
     assert tricky.tags == plain.tags
@@ -67,6 +67,15 @@ def test_markdown_keeps_line_breaks_and_paragraphs(read_back):
     assert len(list(page.body.iter("br"))) == 1
 
 
+def test_markdown_keeps_indents(read_back):
+    page = read_back(MARKUPS["markdown"].escape("one\n\n    - two\n  https://x.org/a"), "markdown")
+    assert [line for line in page.within("p")[1].split("\n") if line] == [
+        "\xa0" * 4 + "- two",
+        "\xa0\xa0https://x.org/a",
+    ]
+    assert page.tags == ["a"]
+
+
 def test_markdown_calls_nobody_and_draws_no_emoji():
     assert MARKUPS["markdown"].escape("@everyone :fire:") == r"\@everyone \:fire:"
 
@@ -74,7 +83,7 @@ def test_markdown_calls_nobody_and_draws_no_emoji():
 @pytest.mark.parametrize(("format", "marked"), [("markdown", "*very*"), ("bbcode", "[i]very[/i]")])
 def test_kept_markup_works_in_prose_but_not_in_names(load, read_back, format, marked):
     lark = load("campaign/lark", name=marked, bio={marked: f"{marked}\x1b"}, reasons={"grit": marked}, notes=marked)
-    page = read_back(export([lark], format, keep_markup=True), format)
+    page = read_back(export([lark], format, keep_markup=True, private=True), format)
     assert list(filter(None, page.within("em"))) == ["very"] * 3
     assert page.text.count(marked) == 2
     assert "\x1b" not in page.text

@@ -16,7 +16,8 @@ def only_built_in_fonts(monkeypatch):
 
 
 def pages(*characters):
-    return [" ".join(page.extract_text().split()) for page in PdfReader(BytesIO(export(characters, "pdf"))).pages]
+    pdf = export(characters, "pdf", private=True)
+    return [" ".join(page.extract_text().split()) for page in PdfReader(BytesIO(pdf)).pages]
 
 
 def test_an_ordinary_character_fits_one_page_with_the_rules(load):

@@ -49,8 +49,18 @@
   if stat.reason != "" { block(emph(breakable(stat.reason))) }
 }
 
-#let tick-boxes(count) = for five in ((square(size: 11pt, radius: 1pt, stroke: 0.6pt + ink),) * count).chunks(5) {
-  box(inset: (right: 7pt), stack(dir: ltr, spacing: 2.5pt, ..five))
+#let cross = {
+  set line(stroke: 1.2pt + accent)
+  place(top + left, line(start: (1pt, 1pt), end: (10pt, 10pt)))
+  place(top + left, line(start: (1pt, 10pt), end: (10pt, 1pt)))
+}
+#let tick-box(is-marked) = box(width: 11pt, height: 11pt, radius: 1pt, stroke: 0.6pt + ink, if is-marked { cross })
+
+#let tick-boxes(pool) = {
+  for five in range(pool.boxes).map(index => tick-box(index < pool.marked)).chunks(5) {
+    box(inset: (right: 7pt), baseline: 2.5pt, stack(dir: ltr, spacing: 2.5pt, ..five))
+  }
+  box(aside(pool.legend))
 }
 
 #let pool-row(pool) = grid(
@@ -58,7 +68,7 @@
   strong(breakable(pool.label)),
   number(size: 15pt, breakable(pool.shown)),
   {
-    if pool.boxes > 0 { block(below: gap, tick-boxes(pool.boxes)) }
+    if pool.boxes > 0 { block(below: gap, tick-boxes(pool)) }
     else if pool.value > 0 { block(below: gap, width: 100%, height: 14pt, stroke: (bottom: 0.6pt + ink)) }
     working(pool)
   },

@@ -5,6 +5,7 @@ from functools import partial
 from pathlib import Path
 
 from sheetkeeper.errors import EXPECTED, Refusal, explain
+from sheetkeeper.export.privacy import in_words, private_parts
 from sheetkeeper.export.roll_line import ROLL_FORMATS
 from sheetkeeper.tui.app_state import AppState
 from sheetkeeper.tui.commands.other_programs import copy, format_name
@@ -19,12 +20,15 @@ def export(state: AppState) -> None:
 
 
 class _Export:
-    def __init__(self, state: AppState) -> None:
+    def __init__(self, state: AppState, *, private: bool = False) -> None:
         from sheetkeeper.export import formats, output_file  # Kept out of the launch.
 
         self._state = state
         self._sheets = [sheet.sound() for sheet in state.screen.sheets_to_export()]
-        self._render = partial(formats.export, [sheet.character for sheet in self._sheets])
+        characters = [sheet.character for sheet in self._sheets]
+        self._includes_private = private
+        self._private_parts = in_words(private_parts(characters))
+        self._render = partial(formats.export, characters, private=private)
         self._write_export = output_file.write_export
         self._suffixes = formats.FORMATS
 
@@ -34,10 +38,32 @@ class _Export:
             choices.append(Choice(f"Copy {format_name(format)}", partial(self._copy, format), "to paste in a post"))
         for format in reversed(self._suffixes):
             choices.append(Choice(f"{label_of(format_name(format))} file", partial(self._ask_path, format)))
-        return RunMenu(f"Export {', '.join(sheet.name for sheet in self._sheets)}", choices)
+        if self._private_parts:
+            choices.append(self._private_choice())
+        names = ", ".join(sheet.name for sheet in self._sheets)
+        title = f"Export with private text: {names}" if self._includes_private else f"Export {names}"
+        return RunMenu(title, choices)
+
+    def _private_choice(self) -> Choice[Run]:
+        if self._includes_private:
+            return Choice("Leave out private text", self._switch_private, f"now included: {self._private_parts}")
+        return Choice("Include private text", self._switch_private, f"now left out: {self._private_parts}")
+
+    def _switch_private(self) -> None:
+        """Ask again the other way. The choice lasts for this one export."""
+        self._state.ask(_Export(self._state, private=not self._includes_private).menu())
+
+    def _about_private(self) -> str:
+        """The end of a message: what became of the private parts, if there are any."""
+        if not self._private_parts:
+            return ""
+        if self._includes_private:
+            return f", with {self._private_parts}"
+        return f", without {self._private_parts} ({self._state.keymap.key('export')}, then “Include private text”)"
 
     def _copy(self, format: str) -> None:
-        copy(self._state, str(self._render(format)), f"the sheet as {format_name(format)}")
+        what = f"the sheet as {format_name(format)}{self._about_private()}"
+        copy(self._state, str(self._render(format)), what)
 
     def _ask_path(self, format: str) -> None:
         stem = self._sheets[0].ref.stem if len(self._sheets) == 1 else "party"
@@ -72,7 +98,7 @@ class _Export:
         if error:
             self._state.fail(error)
         else:
-            self._state.status.say(f"Wrote {path}")
+            self._state.status.say(f"Wrote {path}{self._about_private()}")
 
 
 def _typed_path(typed: str) -> Path:
