@@ -5,13 +5,16 @@ This file is run as a script, and imports nothing from the package.
 """
 
 import json
+import re
 import sys
 import traceback
-from collections.abc import Iterator
+import unicodedata
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import suppress
+from functools import cache
 from typing import Any, TypeAlias, TypedDict
 
-from jinja2 import StrictUndefined, TemplateSyntaxError, nodes
+from jinja2 import StrictUndefined, TemplateRuntimeError, TemplateSyntaxError, Undefined, nodes
 from jinja2.sandbox import ImmutableSandboxedEnvironment
 
 Sheet: TypeAlias = dict[str, Any]  # A `Description`, as JSON gives it.
@@ -19,15 +22,163 @@ Answer: TypeAlias = dict[str, object]  # Either `text`, or `line` and `problem`.
 
 _LONGEST_PROBLEM = 200
 _USES_OF_OTHER_FILES = (nodes.Include, nodes.Import, nodes.FromImport, nodes.Extends)
+_CALLED = "()"  # Put after the name of an attribute that the template calls.
+_GAPS = re.compile(r"[\s_-]+")
+_ACCENTS = re.compile("[\u0300-\u036f]")
 
 
 class Job(TypedDict):
     source: str
     sheets: list[Sheet]
+    spellings: dict[str, str]  # From a key as it is escaped to that key as it was written.
     html: bool
     seconds: int
     megabytes: int
     characters: int
+
+
+# ---- What a template sees ----
+
+
+class Members(list[object]):
+    """A list that prints as words."""
+
+    def __repr__(self) -> str:
+        return ", ".join(str(_printable(member)) for member in self)
+
+
+class Table(dict[str, Any]):
+    """Values that are found by any spelling of their keys, and that print as words."""
+
+    def __init__(self, values: Mapping[str, object], spellings: Mapping[str, str]) -> None:
+        super().__init__(values)
+        self._written = {key: spellings.get(key, key) for key in values}
+
+    def __missing__(self, name: object) -> object:
+        """The value whose key is most like `name`, or the inner table whose keys all start with it."""
+        for form in (str, str.casefold, _loose):
+            wanted = form(str(name))
+            for key, written in self._written.items():
+                if form(written) == wanted:
+                    return self[key]
+            if inner := self._inner(wanted, form):
+                return inner
+        raise KeyError(name)
+
+    def _inner(self, wanted: str, form: Callable[[str], str]) -> "Table":
+        values = {}
+        spellings = {}
+        for key, written in self._written.items():
+            first, dot, rest = written.partition(".")
+            if dot and form(first) == wanted:
+                inner_key = key.partition(".")[2]
+                values[inner_key] = self[key]
+                spellings[inner_key] = rest
+        return Table(values, spellings)
+
+    def __contains__(self, name: object) -> bool:
+        try:
+            self[name]  # type: ignore[index]
+        except KeyError:
+            return False
+        return True
+
+    def get(self, name: str, default: object = None) -> object:
+        return self[name] if name in self else default  # noqa: SIM401  This is that `get`.
+
+    def __repr__(self) -> str:
+        return ", ".join(f"{key}: {_printable(value)}" for key, value in self.items())
+
+
+class Stat(Table):
+    def __repr__(self) -> str:
+        return str(self["value"])
+
+
+class NothingPrivate(Table):
+    """What stands for `[private]` when there is none, or it was not asked for."""
+
+
+@cache
+def _loose(key: str) -> str:
+    """A key without its letter case, accents and gaps: `Première  vie` is `premiere_vie`."""
+    unaccented = _ACCENTS.sub("", unicodedata.normalize("NFKD", key))
+    return _GAPS.sub("_", unaccented.casefold().replace("’", "'").strip())
+
+
+def _printable(value: object) -> object:
+    """What to write for a value, so that nothing comes out in Python's spelling."""
+    if value is None:
+        return ""
+    if isinstance(value, str | int | float | Table | Undefined):
+        return value
+    if isinstance(value, dict):
+        return Table(value, {})
+    if isinstance(value, Iterable) and not callable(value):
+        return Members(value)
+    raise TemplateRuntimeError("only text, numbers, lists and tables can be written")
+
+
+def _wrapped(data: object) -> Any:
+    if isinstance(data, dict):
+        return Table({key: _wrapped(value) for key, value in data.items()}, {})
+    if isinstance(data, list):
+        return Members(map(_wrapped, data))
+    return data
+
+
+def _variables(sheet: Sheet, spellings: Mapping[str, str]) -> Table:
+    """The sheet with its parts by key too: `bio.age`, `stats.might.value`, `own.motto`."""
+
+    def texts(rows: Iterable[Mapping[str, str]]) -> Table:
+        return Table({row["key"]: row["text"] for row in rows}, spellings)
+
+    sheet = _wrapped(sheet)
+    rows = {section["key"]: section["rows"] for section in sheet["sections"] if not section["is_list"]}
+    stats: dict[str, Stat] = {}
+    for group in sheet["stat_groups"]:
+        stats |= {stat["key"]: Stat(stat, {}) for stat in group["stats"]}
+    by_key = {
+        "bio": texts(rows.get("bio", [])),
+        "private": texts(rows["private"]) if "private" in rows else NothingPrivate({}, {}),
+        "notes": texts(rows.get("notes", [])).get("notes", ""),
+        "own": texts(sheet["own"]),
+        "stats": Table(stats, {}),
+    }
+    return Table(sheet | by_key, {})
+
+
+class _Environment(ImmutableSandboxedEnvironment):
+    """A sandbox in which `bio.values` is always a field, and only `bio.values()` is a method."""
+
+    def getattr(self, obj: object, attribute: str) -> object:
+        if attribute.endswith(_CALLED):
+            return super().getattr(obj, attribute.removesuffix(_CALLED))
+        return self.getitem(obj, attribute)
+
+    def getitem(self, obj: object, argument: Any) -> object:
+        if isinstance(obj, Table):
+            hint = "; private text needs --private" if isinstance(obj, NothingPrivate) else ""
+            return obj.get(argument, self.undefined(f"there is no {argument!r}{hint}"))
+        found = super().getitem(obj, argument)
+        if callable(found) and not isinstance(found, Undefined):
+            return self.undefined(f"{argument} is a method; write {argument}() to call it")
+        return found
+
+    def prepare(self, tree: nodes.Template) -> None:
+        """Mark the methods that a template calls, and have `~` join what would be written."""
+        self.filters["printable"] = _printable
+        for call in tree.find_all(nodes.Call):
+            if isinstance(call.node, nodes.Getattr):
+                call.node.attr += _CALLED
+        for joined in list(tree.find_all(nodes.Concat)):
+            joined.nodes = [
+                nodes.Filter(part, "printable", [], [], None, None, lineno=part.lineno) for part in joined.nodes
+            ]
+        tree.set_environment(self)
+
+
+# ---- Filling it in ----
 
 
 def answer(job: Job) -> Answer:
@@ -66,9 +217,10 @@ def _line_of(error: Exception) -> int:
 
 
 def _pieces(job: Job) -> Iterator[str]:
-    environment = ImmutableSandboxedEnvironment(
+    environment = _Environment(
         autoescape=job["html"],
         undefined=StrictUndefined,
+        finalize=_printable,
         trim_blocks=True,
         lstrip_blocks=True,
         keep_trailing_newline=True,
@@ -76,8 +228,9 @@ def _pieces(job: Job) -> Iterator[str]:
     tree = environment.parse(job["source"])
     for use in tree.find_all(_USES_OF_OTHER_FILES):
         raise TemplateSyntaxError("a template cannot use other files", use.lineno)
+    environment.prepare(tree)
     template = environment.from_string(tree)
-    sheets = [_with_shortcuts(sheet) for sheet in job["sheets"]]
+    sheets = Members(_variables(sheet, job["spellings"]) for sheet in job["sheets"])
     # A template that goes through the party itself is filled in once, and any other once for each sheet.
     is_for_party = any(name.name == "sheets" for name in tree.find_all(nodes.Name))
     filled_for = sheets[:1] if is_for_party else sheets
@@ -85,18 +238,6 @@ def _pieces(job: Job) -> Iterator[str]:
         if index:
             yield "\n"
         yield from template.generate(sheet, sheet=sheet, sheets=sheets)
-
-
-def _with_shortcuts(sheet: Sheet) -> Sheet:
-    """The sheet with its bio and its stats by key too: `bio.age`, `stats.might.value`."""
-    bio: dict[str, str] = {}
-    for section in sheet["sections"]:
-        if section["key"] == "bio":
-            bio |= {row["key"]: row["text"] for row in section["rows"]}
-    stats: dict[str, object] = {}
-    for group in sheet["stat_groups"]:
-        stats |= {stat["key"]: stat for stat in group["stats"]}
-    return sheet | {"bio": bio, "stats": stats}
 
 
 def _limit(seconds: int, megabytes: int) -> None:

@@ -1,9 +1,10 @@
 """A writer's own layout. It may be a stranger's file, so it is filled in by a process that can be stopped."""
 
 import json
+import re
 import subprocess
 import sys
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from pathlib import Path
 
 from sheetkeeper.errors import Refusal
@@ -18,6 +19,8 @@ MAX_MEGABYTES = 512
 MAX_CHARACTERS = 20_000_000
 
 _SANDBOX = Path(__file__).with_name("template_sandbox.py")
+# A link where the template's own BBCode wants a bare address: `[img]{{ bio.picture }}[/img]`, `[url={{ bio.home }}]`.
+_LINK_IN_TAG = re.compile(r"""(?i)(\[(?:url|img)(?:=["']?|(?:[= ][^\[\]]*+)?\]))\[url\](\S{1,4000}?)\[/url\]""")
 
 
 def fill_template(path: Path, sheets: Sequence[Description], format: str, keep_markup: bool) -> str:
@@ -37,13 +40,24 @@ def fill_template(path: Path, sheets: Sequence[Description], format: str, keep_m
     job = {
         "source": _source(path),
         "sheets": _escaped(list(sheets), escape),
+        "spellings": {escape(key): key for key in _keys(sheets)},
         "html": format == "html",
         "seconds": MAX_SECONDS,
         "megabytes": MAX_MEGABYTES,
         "characters": MAX_CHARACTERS,
     }
-    between_tabs = _run_in_sandbox(path, job).split("\t")
-    return "\t".join(map(clean, between_tabs))
+    filled_in = _run_in_sandbox(path, job)
+    if format == "bbcode":
+        filled_in = _LINK_IN_TAG.sub(r"\1\2", filled_in)
+    return "\t".join(map(clean, filled_in.split("\t")))
+
+
+def _keys(sheets: Sequence[Description]) -> Iterator[str]:
+    """The keys that a writer chose, and that escaping may change."""
+    for sheet in sheets:
+        yield from (row["key"] for row in sheet["own"])
+        for section in sheet["sections"]:
+            yield from (row["key"] for row in section["rows"])
 
 
 def _run_in_sandbox(path: Path, job: Mapping[str, object]) -> str:

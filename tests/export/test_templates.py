@@ -106,3 +106,51 @@ def test_templates_that_cannot_be_used(fill, load, tmp_path):
         fill("x" * 3_000_000)
     with pytest.raises(Refusal, match="cannot make a PDF"):
         fill("x", format="pdf")
+
+
+@pytest.mark.parametrize("format", ["markdown", "bbcode", "html"])
+@pytest.mark.parametrize(
+    ("key", "named"),
+    [
+        *((key, f".{key}") for key in ("values", "items", "keys", "get", "copy", "pop", "_hidden", "âge")),
+        ("Pronouns", ".pronouns"),
+        ("pronouns", ".Pronouns"),
+        ("Eye colour", ".eye_colour"),
+        ("eye-colour", '["Eye colour"]'),
+        ("Première vie", ".premiere_vie"),
+        ("*a* | [b]", '["*a* | [b]"]'),
+        ("Dr. Who", '["dr. who"]'),
+    ],
+)
+def test_a_field_is_found_whatever_it_is_called(fill, load, format, key, named):
+    lark = load("campaign/lark", bio={key: "one"}, extra={key: "two"}, **{key: "three"})
+    source = "{{ bio@ }} {{ own.extra@ }} {{ own@ }}".replace("@", named)
+    assert fill(source, lark, format=format) == "one two three"
+
+
+@pytest.mark.parametrize(
+    ("source", "result"),
+    [
+        ("{{ bio.values }} {{ bio.values() | first }} {{ bio.items() | length }}", "Honour Honour 4"),
+        ("{{ bio.keys | default('none') }} {{ bio['items'] is defined }}", "none False"),
+        ("{{ bio.age }} {{ bio.Age }} {{ bio.get('AGE') }} {{ 'VALUES' in bio }}", "1 2 1 True"),
+        ("{{ bio.looks.eyes }} {{ bio['looks.eyes'] }} / {{ bio.looks }}", "grey grey / eyes: grey"),
+        ("{{ stats.Muscle.value }} {{ stats.grit }} {{ stats.values() }}", "1 2 1, 2, 3"),
+        ("{{ stats.values() | map(attribute='label') }}{{ states }}{{ none }}", "Muscle, Grit, Savvy"),
+        ("{{ 'Has ' ~ stats.keys() ~ none }}", "Has muscle, grit, savvy"),
+        ("{% for key, text in bio | dictsort %}{{ loop.cycle('a', 'b') }}{{ loop.index }}{% endfor %}", "a1b2a3b4"),
+        (
+            "{% set seen = namespace(n=1) %}{{ seen.n }} {{ name.upper()[:4] }} {{ sheets[0].summary }}",
+            "1 LARK M1 G2 S3",
+        ),
+    ],
+)
+def test_fields_come_before_methods_and_everything_prints_as_words(fill, load, source, result):
+    lark = load("campaign/lark", bio={"values": "Honour", "age": 1, "Age": 2, "looks": {"eyes": "grey"}})
+    assert fill(source, lark) == result
+
+
+@pytest.mark.parametrize("source", ["{{ bio.values }}", "{{ name.title }}", "{{ range }}", "{{ 'a' ~ stats.items }}"])
+def test_a_method_is_never_printed(fill, source):
+    with pytest.raises(Refusal, match=r"mine\.j2:2: "):
+        fill("\n" + source)
