@@ -1,7 +1,6 @@
 """The process that fills in a template: a job as JSON on stdin, and the text or a problem as JSON on stdout.
 
 Jinja2's sandbox keeps a template from Python and from files, but not from a long loop or a huge string.
-This file is run as a script, and imports nothing from the package.
 """
 
 import json
@@ -17,6 +16,8 @@ from typing import Any, TypeAlias, TypedDict
 from jinja2 import StrictUndefined, TemplateRuntimeError, TemplateSyntaxError, Undefined, nodes
 from jinja2.sandbox import ImmutableSandboxedEnvironment
 
+from sheetkeeper.export.template_text import FILTERS_OF_WORDS, EscapedText, as_written, on_written
+
 Sheet: TypeAlias = dict[str, Any]  # A `Description`, as JSON gives it.
 Answer: TypeAlias = dict[str, object]  # Either `text`, or `line` and `problem`.
 
@@ -30,8 +31,8 @@ _ACCENTS = re.compile("[\u0300-\u036f]")
 class Job(TypedDict):
     source: str
     sheets: list[Sheet]
-    spellings: dict[str, str]  # From a key as it is escaped to that key as it was written.
-    html: bool
+    spellings: dict[str, str]  # From each text that escaping changed to that text as it was written.
+    format: str
     seconds: int
     megabytes: int
     characters: int
@@ -50,31 +51,24 @@ class Members(list[object]):
 class Table(dict[str, Any]):
     """Values that are found by any spelling of their keys, and that print as words."""
 
-    def __init__(self, values: Mapping[str, object], spellings: Mapping[str, str]) -> None:
-        super().__init__(values)
-        self._written = {key: spellings.get(key, key) for key in values}
-
     def __missing__(self, name: object) -> object:
         """The value whose key is most like `name`, or the inner table whose keys all start with it."""
         for form in (str, str.casefold, _loose):
-            wanted = form(str(name))
-            for key, written in self._written.items():
-                if form(written) == wanted:
-                    return self[key]
+            wanted = form(str(as_written(name)))
+            for key, value in self.items():
+                if form(as_written(key)) == wanted:
+                    return value
             if inner := self._inner(wanted, form):
                 return inner
         raise KeyError(name)
 
     def _inner(self, wanted: str, form: Callable[[str], str]) -> "Table":
-        values = {}
-        spellings = {}
-        for key, written in self._written.items():
-            first, dot, rest = written.partition(".")
-            if dot and form(first) == wanted:
-                inner_key = key.partition(".")[2]
-                values[inner_key] = self[key]
-                spellings[inner_key] = rest
-        return Table(values, spellings)
+        inner = Table()
+        for key, value in self.items():
+            first, dot, rest = key.partition(".")
+            if dot and form(as_written(first)) == wanted:
+                inner[rest] = value
+        return inner
 
     def __contains__(self, name: object) -> bool:
         try:
@@ -113,39 +107,41 @@ def _printable(value: object) -> object:
     if isinstance(value, str | int | float | Table | Undefined):
         return value
     if isinstance(value, dict):
-        return Table(value, {})
+        return Table(value)
     if isinstance(value, Iterable) and not callable(value):
         return Members(value)
     raise TemplateRuntimeError("only text, numbers, lists and tables can be written")
 
 
-def _wrapped(data: object) -> Any:
+def _wrapped(data: object, job: Job) -> Any:
     if isinstance(data, dict):
-        return Table({key: _wrapped(value) for key, value in data.items()}, {})
+        return Table({key: _wrapped(value, job) for key, value in data.items()})
     if isinstance(data, list):
-        return Members(map(_wrapped, data))
+        return Members(_wrapped(member, job) for member in data)
+    if isinstance(data, str) and data in job["spellings"]:
+        return EscapedText(job["spellings"][data], job["format"])
     return data
 
 
-def _variables(sheet: Sheet, spellings: Mapping[str, str]) -> Table:
+def _variables(sheet: Sheet, job: Job) -> Table:
     """The sheet with its parts by key too: `bio.age`, `stats.might.value`, `own.motto`."""
 
     def texts(rows: Iterable[Mapping[str, str]]) -> Table:
-        return Table({row["key"]: row["text"] for row in rows}, spellings)
+        return Table({row["key"]: row["text"] for row in rows})
 
-    sheet = _wrapped(sheet)
+    sheet = _wrapped(sheet, job)
     rows = {section["key"]: section["rows"] for section in sheet["sections"] if not section["is_list"]}
     stats: dict[str, Stat] = {}
     for group in sheet["stat_groups"]:
-        stats |= {stat["key"]: Stat(stat, {}) for stat in group["stats"]}
+        stats |= {stat["key"]: Stat(stat) for stat in group["stats"]}
     by_key = {
         "bio": texts(rows.get("bio", [])),
-        "private": texts(rows["private"]) if "private" in rows else NothingPrivate({}, {}),
+        "private": texts(rows["private"]) if "private" in rows else NothingPrivate(),
         "notes": texts(rows.get("notes", [])).get("notes", ""),
         "own": texts(sheet["own"]),
-        "stats": Table(stats, {}),
+        "stats": Table(stats),
     }
-    return Table(sheet | by_key, {})
+    return Table(sheet | by_key)
 
 
 class _Environment(ImmutableSandboxedEnvironment):
@@ -168,6 +164,8 @@ class _Environment(ImmutableSandboxedEnvironment):
     def prepare(self, tree: nodes.Template) -> None:
         """Mark the methods that a template calls, and have `~` join what would be written."""
         self.filters["printable"] = _printable
+        for name in FILTERS_OF_WORDS:
+            self.filters[name] = on_written(self.filters[name])
         for call in tree.find_all(nodes.Call):
             if isinstance(call.node, nodes.Getattr):
                 call.node.attr += _CALLED
@@ -218,7 +216,7 @@ def _line_of(error: Exception) -> int:
 
 def _pieces(job: Job) -> Iterator[str]:
     environment = _Environment(
-        autoescape=job["html"],
+        autoescape=job["format"] == "html",
         undefined=StrictUndefined,
         finalize=_printable,
         trim_blocks=True,
@@ -230,7 +228,7 @@ def _pieces(job: Job) -> Iterator[str]:
         raise TemplateSyntaxError("a template cannot use other files", use.lineno)
     environment.prepare(tree)
     template = environment.from_string(tree)
-    sheets = Members(_variables(sheet, job["spellings"]) for sheet in job["sheets"])
+    sheets = Members(_variables(sheet, job) for sheet in job["sheets"])
     # A template that goes through the party itself is filled in once, and any other once for each sheet.
     is_for_party = any(name.name == "sheets" for name in tree.find_all(nodes.Name))
     filled_for = sheets[:1] if is_for_party else sheets

@@ -4,12 +4,12 @@ import json
 import re
 import subprocess
 import sys
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 
 from sheetkeeper.errors import Refusal
 from sheetkeeper.export.description import Description, Prose
-from sheetkeeper.export.markup import MARKUPS
+from sheetkeeper.export.template_text import escaped_for_template
 from sheetkeeper.store.files import MAX_BYTES, read_bytes
 from sheetkeeper.store.toml.document import FileError
 from sheetkeeper.words import clean, one_line
@@ -18,7 +18,7 @@ MAX_SECONDS = 5
 MAX_MEGABYTES = 512
 MAX_CHARACTERS = 20_000_000
 
-_SANDBOX = Path(__file__).with_name("template_sandbox.py")
+_SANDBOX = "sheetkeeper.export.template_sandbox"
 # A link where the template's own BBCode wants a bare address: `[img]{{ bio.picture }}[/img]`, `[url={{ bio.home }}]`.
 _LINK_IN_TAG = re.compile(r"""(?i)(\[(?:url|img)(?:=["']?|(?:[= ][^\[\]]*+)?\]))\[url\](\S{1,4000}?)\[/url\]""")
 
@@ -27,21 +27,23 @@ def fill_template(path: Path, sheets: Sequence[Description], format: str, keep_m
     if format == "pdf":
         raise Refusal("a template cannot make a PDF; write it for html, and print that")
 
+    spellings: dict[str, str] = {}
+
     def escape(text: str) -> str:
         if format == "html":  # Jinja2 escapes HTML as it writes.
             return text
         if keep_markup and isinstance(text, Prose):
             return text
-        text = MARKUPS[format].escape(text)
-        if format == "markdown":
-            text = text.replace("|", "\\|")  # The template may draw a table.
-        return text
+        escaped = escaped_for_template(text, format)
+        if escaped != text:
+            spellings[escaped] = text
+        return escaped
 
     job = {
         "source": _source(path),
         "sheets": _escaped(list(sheets), escape),
-        "spellings": {escape(key): key for key in _keys(sheets)},
-        "html": format == "html",
+        "spellings": spellings,
+        "format": format,
         "seconds": MAX_SECONDS,
         "megabytes": MAX_MEGABYTES,
         "characters": MAX_CHARACTERS,
@@ -52,17 +54,9 @@ def fill_template(path: Path, sheets: Sequence[Description], format: str, keep_m
     return "\t".join(map(clean, filled_in.split("\t")))
 
 
-def _keys(sheets: Sequence[Description]) -> Iterator[str]:
-    """The keys that a writer chose, and that escaping may change."""
-    for sheet in sheets:
-        yield from (row["key"] for row in sheet["own"])
-        for section in sheet["sections"]:
-            yield from (row["key"] for row in section["rows"])
-
-
 def _run_in_sandbox(path: Path, job: Mapping[str, object]) -> str:
-    # -P keeps this folder's modules from standing in for the standard library's.
-    command = [sys.executable, "-P", str(_SANDBOX)]
+    # -P keeps a campaign's files from standing in for modules.
+    command = [sys.executable, "-P", "-m", _SANDBOX]
     try:
         done = subprocess.run(command, input=json.dumps(job).encode(), capture_output=True, timeout=MAX_SECONDS)
     except subprocess.TimeoutExpired:

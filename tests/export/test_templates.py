@@ -4,6 +4,7 @@ from pathlib import Path
 
 import pytest
 
+from sheetkeeper.engine.sheet import changes
 from sheetkeeper.errors import Refusal
 from sheetkeeper.export import templates
 from sheetkeeper.export.formats import export
@@ -154,3 +155,25 @@ def test_fields_come_before_methods_and_everything_prints_as_words(fill, load, s
 def test_a_method_is_never_printed(fill, source):
     with pytest.raises(Refusal, match=r"mine\.j2:2: "):
         fill("\n" + source)
+
+
+@pytest.mark.parametrize("format", ["markdown", "bbcode"])
+@pytest.mark.parametrize(
+    ("expression", "shown"),
+    [
+        ('name == "*Kit* [b] <a>"', "True"),
+        ('name in ["*Kit* [b] <a>"]', "True"),
+        ('"t* [b]" in name and name.startswith("*K")', "True"),
+        ("name | length", "13"),
+        ("name | upper", "*KIT* [B] <A>"),
+        ("name[:5]", "*Kit*"),
+        ("name.split() | last", "<a>"),
+        ('name | replace("*", "")', "Kit [b] <a>"),
+        ("name | truncate(9, true, '', 0)", "*Kit* [b]"),
+    ],
+)
+def test_filters_and_comparisons_see_the_text_as_written(fill, load, read_back, format, expression, shown):
+    kit = load("campaign/vesper")
+    kit = kit.after(changes.write(kit, ("name",), "*Kit* [b] <a>"))
+    page = read_back(fill("{{ " + expression + " }}", kit, format=format), format)
+    assert page.text.strip() == shown
