@@ -3,6 +3,7 @@
 import json
 from collections.abc import Iterable, Mapping, Sequence
 from itertools import pairwise
+from datetime import date, time
 from typing import Any, Final, NamedTuple, TypeAlias
 
 from sheetkeeper.errors import Refusal
@@ -216,6 +217,8 @@ def relocated(seen: Mapping[str, Any], data: Mapping[str, Any], path: KeyPath) -
 
 def _tagged(value: object) -> list[str]:
     """A stand-in for a value that JSON lacks, such as a date."""
+    if isinstance(value, date | time):
+        return ["date or time", value.isoformat()]
     return [type(value).__name__, repr(value)]
 
 

@@ -15,7 +15,7 @@ from sheetkeeper.engine.sheet import changes
 from sheetkeeper.engine.sheet.character import Character
 from sheetkeeper.engine.sheet.labels import label_at
 from sheetkeeper.engine.sheet.misplaced_keys import group_for_short_form, refuse_misplaced
-from sheetkeeper.engine.spelled_numbers import without_spelling
+from sheetkeeper.engine.spelled_values import without_spelling
 from sheetkeeper.engine.system import System
 from sheetkeeper.errors import Refusal
 from sheetkeeper.play.editing import adding

@@ -5,7 +5,7 @@ from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
-from sheetkeeper.store.campaign import CampaignFolder, NotASheet
+from sheetkeeper.store.campaign import CampaignFolder, Missing, NotASheet
 from sheetkeeper.store.character_ref import CharacterRef
 from sheetkeeper.store.folders import CAMPAIGN, ENCOUNTER, SYSTEMS, toml_names
 from sheetkeeper.store.toml.document import FileError
@@ -34,7 +34,7 @@ def _errors(campaign: CampaignFolder, path: Path) -> list[FileError]:
     if path.name.lower() == CAMPAIGN and path.exists():
         return _campaign_errors(campaign, path)
     if path.name == ENCOUNTER and path.exists():
-        return _caught(campaign.encounter) or _copies_errors(campaign, path)
+        return _caught(campaign.encounter) or _combatants_errors(campaign, path)
     if _is_system(campaign, path):
         return _caught(partial(campaign.system_at, path))
     return _caught(lambda: campaign.sheet(CharacterRef(campaign.file_at(path))).sound())
@@ -49,11 +49,13 @@ def _campaign_errors(campaign: CampaignFolder, path: Path) -> list[FileError]:
     return [FileError(path, dict.fromkeys(problems))] if problems else []  # Games share some.
 
 
-def _copies_errors(campaign: CampaignFolder, path: Path) -> list[FileError]:
-    """What is wrong with what the copies have of their own."""
+def _combatants_errors(campaign: CampaignFolder, path: Path) -> list[FileError]:
+    """Who has gone, and what is wrong with what the copies have of their own."""
+    encounter = campaign.encounter()
     errors = []
-    for record in campaign.encounter().records:
-        errors += _caught(partial(campaign.sheet, record.ref))
+    for record in encounter.records:
+        for error in _caught(partial(campaign.sheet, record.ref)):
+            errors.append(encounter.missing(record) if isinstance(error, Missing) else error)
     return [error for error in errors if error.path == path]
 
 

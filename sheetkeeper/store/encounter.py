@@ -117,6 +117,11 @@ class Encounter:
             located.append(problem._replace(path=path))
         return self.document.error(located)
 
+    def missing(self, record: CombatantRecord) -> FileError:
+        """The error for a combatant whose sheet has gone."""
+        message = f"{record.ref.file} has gone; restore it, or take {record.name} out of the encounter"
+        return self.document.error([Problem(self.path("combatants", record.position, "sheet"), message)])
+
     def edits_for(self, record: CombatantRecord) -> list[Edit]:
         """The edits that make the file hold a copy's changed record."""
         old = self.records[record.position]

@@ -1,9 +1,13 @@
 """Which key does what. One list of commands feeds the keys, the key bar, the palette and the help."""
 
+import re
 from collections.abc import Callable, Mapping, Sequence
 from typing import Generic, NamedTuple, TypeVar
 
-from sheetkeeper.words import suggestion
+from textual.keys import Keys, key_to_character
+
+from sheetkeeper.errors import Refusal
+from sheetkeeper.words import quoted, suggestion
 
 State = TypeVar("State")
 
@@ -32,14 +36,20 @@ class Keymap(Generic[State]):
         """Give some commands other keys than their usual ones. They take them from any command that had them."""
         ids = list(dict.fromkeys(command.id for command in self.commands))
         self.problems = [f"there is no command {id}{suggestion(id, ids)}" for id in remapped if id not in ids]
+        usable = {}
+        for id, setting in remapped.items():
+            try:
+                usable[id] = key_names(setting)
+            except Refusal as refusal:
+                self.problems.append(str(refusal))
         self.bindings = {}
         for command in self.commands:
-            if command.id not in remapped:
+            if command.id not in usable:
                 self._bind(command, command.keys.split())
-        for id, keys in remapped.items():
+        for id, keys in usable.items():
             for command in self.commands:
                 if command.id == id:
-                    self._bind(command, _key_names(keys))
+                    self._bind(command, keys)
         self._keys = {id: [] for id in ids}
         for (_, key), command in self.bindings.items():
             if key not in self._keys[command.id]:
@@ -65,8 +75,17 @@ class Keymap(Generic[State]):
                 self.bindings[screen, key] = command
 
 
-def _key_names(setting: object) -> list[str]:
+def key_names(setting: object) -> list[str]:
     """The keys in a setting, which is text or a list of texts. Only a single character keeps its case."""
     texts = setting if isinstance(setting, list) else [setting]
     words = " ".join(map(str, texts)).split()
-    return [word if len(word) == 1 else word.lower() for word in words]
+    return [word if len(word) == 1 else _key_name(word) for word in words]
+
+
+def _key_name(word: str) -> str:
+    name = re.sub(r"(?<=\w)-(?=.)", "+", word.lower())
+    key = re.sub(r"^(?:(?:ctrl|alt|shift|meta|super)\+)+", "", name)
+    named = [each.value for each in Keys if each.value.isalnum()]
+    if key in named or key_to_character(key):
+        return name
+    raise Refusal(f"there is no key {quoted(word)}{suggestion(key, named)}")

@@ -108,6 +108,7 @@ def test_a_missing_or_broken_file_marks_only_its_own_combatants(run, party, sess
     retype("mire-hound.toml", '"Mire Hound"', "Mire Hound")
     assert [each.problem.split(":")[0] for each in everyone().values()] == ["", *["missing"] * 3, "mire-hound.toml"]
     assert "missing" in run("do", "bandit 1", "hurt", "1").err
+    assert "bandit.toml has gone; restore it, or take Bandit 2 out" in run("validate").err
     encounter.sort(session, "health", "Health")
     encounter.leave(session, [everyone()["Bandit 2"]])
     assert health(everyone) == [7, None, None, None]

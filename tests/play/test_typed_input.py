@@ -124,6 +124,13 @@ def test_the_users_own_numbers_keep_their_spelling(run, folder, by_hand, typed):
     assert path.read_text().endswith(f"height = {typed}\n")
 
 
+@pytest.mark.parametrize("written", ["07:30", "07:30:00.5", "2027-01-02T20:00Z", "2027-01-02 20:00", "1990-01-02"])
+def test_the_users_own_times_keep_their_spelling(run, folder, written):
+    (folder / "a.toml").write_text(f'system = "mgs"\nbio.when = {written}\n')
+    assert f"When: {written}\n" in run("export", "a", "--format", "text").out
+    assert run("set", "a", "bio.when=", "--json").status == 0
+
+
 @pytest.mark.parametrize("typed", ["10:30", "007", "5'10\"", "1,000"])
 def test_text_that_is_nearly_a_number_stays_as_typed(run, folder, typed):
     (folder / "a.toml").write_text('system = "mgs"\nbio.height = 5.9\n')

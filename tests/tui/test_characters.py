@@ -86,7 +86,12 @@ async def test_theme_keys_and_character_are_remembered(party, launch):
 
 
 @pytest.mark.parametrize(
-    ("config", "told"), [("theme = dark", "config.toml:1"), ('[keys]\nchek = "g"', "did you mean check?")]
+    ("config", "told"),
+    [
+        ("theme = dark", "config.toml:1"),
+        ('[keys]\nchek = "g"', "did you mean check?"),
+        ('[keys]\ncheck = "spase"', "did you mean space?"),
+    ],
 )
 async def test_a_bad_config_is_reported_and_left_alone(party, launch, home, config, told):
     path = home / "config" / "sheetkeeper" / "config.toml"

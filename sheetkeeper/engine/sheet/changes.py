@@ -12,7 +12,7 @@ from sheetkeeper.engine.fields.tables import Container, EntryList, Table
 from sheetkeeper.engine.formulas.values import Unusable, as_number
 from sheetkeeper.engine.problem import Problem
 from sheetkeeper.engine.sheet.character import Character
-from sheetkeeper.engine.spelled_numbers import without_spelling
+from sheetkeeper.engine.spelled_values import without_spelling
 from sheetkeeper.errors import Refusal
 
 

@@ -8,7 +8,7 @@ from sheetkeeper.engine.fields.base import Field, Understood, ValueField
 from sheetkeeper.engine.fields.tables import Container, EntryList, FreeTable, Table
 from sheetkeeper.engine.formulas.values import Unusable, layered
 from sheetkeeper.engine.problem import Problem
-from sheetkeeper.engine.spelled_numbers import without_spelling
+from sheetkeeper.engine.spelled_values import without_spelling
 from sheetkeeper.errors import Refusal
 from sheetkeeper.words import closest, fold, is_one_slip_from, quoted, suggestion
 

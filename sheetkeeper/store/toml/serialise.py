@@ -8,7 +8,7 @@ import tomli
 import tomli_w
 
 from sheetkeeper.engine.edits import keys_in
-from sheetkeeper.engine.spelled_numbers import SpelledFloat, SpelledInt
+from sheetkeeper.engine.spelled_values import Spelled
 from sheetkeeper.store.toml.spellings import with_spellings
 
 _BASIC_BLOCK = '"""'
@@ -38,7 +38,7 @@ def spell(value: object, like: str = "") -> str:
         return f"[{elements}]"
     if isinstance(value, str):
         return _spell_string(value, like)
-    if isinstance(value, SpelledInt | SpelledFloat):
+    if isinstance(value, Spelled):
         return value.spelling
     return _spell_plainly(value)
 
@@ -51,7 +51,9 @@ def read_value(text: str) -> Any:
         return text
     if len(data) > 1 or "#" in text:  # The parser may have taken some of the text for another key or a comment.
         return text
-    value = with_spellings(data, f"v = {text}")["v"]
+    value = data["v"]
+    if isinstance(value, int | float | list):
+        value = with_spellings(data, f"v = {text}")["v"]
     is_respelt = not isinstance(value, list) and spell(value) != text.strip()  # As 10:30 would be, to 10:30:00.
     return text if is_respelt else value
 

@@ -1,19 +1,19 @@
-"""Giving parsed numbers back the spelling that they have in the text."""
+"""Giving parsed numbers and times back the spelling that they have in the text."""
 
 import re
 from collections.abc import Mapping
 from typing import Any
 
 from sheetkeeper.engine.edits import applied, value_at
-from sheetkeeper.engine.spelled_numbers import with_spelling
+from sheetkeeper.engine.spelled_values import with_spelling
 
-# The start of any value that is a number and may not be in its plainest form. Most files have none.
-_FANCY_NUMBER = re.compile(r"[=,\[\n][ \t]*(?:\+|-0|-?[0-9]+[._xobeE][0-9a-fA-F+-])")
+# The start of any value that is a number or a time, and may not be in its plainest form. Most files have none.
+_FANCY_VALUE = re.compile(r"[=,\[\n][ \t]*(?:\+|-0|-?[0-9]+[._xobeE][0-9a-fA-F+-]|[0-9][0-9Tt -]{0,12}:)")
 
 
 def with_spellings(data: Mapping[str, Any], text: str) -> Mapping[str, Any]:
-    """The `data` of some TOML `text`, with numbers that print as they are written there."""
-    if not _FANCY_NUMBER.search(text):
+    """The `data` of some TOML `text`, with numbers and times that print as they are written there."""
+    if not _FANCY_VALUE.search(text):
         return data
     from sheetkeeper.store.toml.positions import positions_in  # Slow to import, and seldom needed here.
 
