@@ -26,8 +26,7 @@ def launch(arguments: Namespace) -> int:
         raise Refusal("the app needs a terminal; for scripts, see sheetkeeper --help")
 
     from sheetkeeper.tui.app import Sheetkeeper
+    from sheetkeeper.tui.running import run
 
     sys.setswitchinterval(0.001)  # So that work in the background gives way to a key at once.
-    app = Sheetkeeper(session, first)
-    app.run()
-    return app.return_code or 0
+    return run(Sheetkeeper(session, first))

@@ -1,17 +1,21 @@
 """The Textual app: it takes events one at a time, and watches the files."""
 
+import asyncio
 from contextlib import suppress
 from functools import partial
 from unicodedata import category
 
 from textual import events
 from textual.app import App, ComposeResult
+from textual.errors import NoWidget
+from textual.widget import Widget
 
 from sheetkeeper import garbage
-from sheetkeeper.errors import EXPECTED
+from sheetkeeper.errors import EXPECTED, explain
 from sheetkeeper.play.session import Session
 from sheetkeeper.store.character_ref import CharacterRef
 from sheetkeeper.tui.app_state import AppState
+from sheetkeeper.tui.clicks import Clicks
 from sheetkeeper.tui.commands import starting
 from sheetkeeper.tui.commands.all_commands import COMMANDS, OPENS_A_ROW, PASTE, key_bar
 from sheetkeeper.tui.commands.deferred import import_all
@@ -19,10 +23,13 @@ from sheetkeeper.tui.dialog_keys import DialogKeys
 from sheetkeeper.tui.dialogs.dialog import Run
 from sheetkeeper.tui.drawing.theme import THEMES, styles
 from sheetkeeper.tui.main_view import MainView
+from sheetkeeper.tui.terminal_input import encodable, plain_text
+from sheetkeeper.tui.textual_faults import MendedDriver
 from sheetkeeper.tui.widgets.bars import KeyBar
 from sheetkeeper.tui.widgets.panel import Panel
 
 POLL_SECONDS = 0.25
+_EXPORT_POLL_SECONDS = 0.01
 
 
 class Sheetkeeper(App[None], inherit_bindings=False):
@@ -32,8 +39,12 @@ class Sheetkeeper(App[None], inherit_bindings=False):
     ALLOW_SELECT = False
 
     def __init__(self, session: Session, first: CharacterRef | None = None) -> None:
-        super().__init__()
-        self.state = AppState(self, session, COMMANDS, self._redraw_after_work)
+        super().__init__(driver_class=MendedDriver)
+        self.state = AppState(self, session, COMMANDS, partial(self.call_later, self._end_work))
+        self.waits_for_exports = True
+        self.last_words: list[str] = []  # What went wrong too late to be shown.
+        self._clicks = Clicks()
+        self._pressed: Widget | None = None
         self._view = MainView(self.state)
         self._dialog_keys = DialogKeys(self.state)
         self._first = first
@@ -50,6 +61,25 @@ class Sheetkeeper(App[None], inherit_bindings=False):
         await self._do(partial(starting.start, self.state, self._first))
         self.set_interval(POLL_SECONDS, partial(self.call_later, self.poll))  # In turn with the keys.
 
+    async def on_unmount(self) -> None:
+        """However the app ends, keep what is being typed, and let exports finish."""
+        state = self.state
+        try:
+            state.dialogs.keep_drafts()
+        except EXPECTED as error:
+            self.last_words += [f"This could not be kept as a draft ({explain(error)}):", *state.dialogs.unsaved_texts]
+        state.dialogs.close_all()
+
+        while state.background.is_writing and self.waits_for_exports:
+            await asyncio.sleep(_EXPORT_POLL_SECONDS)
+        if state.background.is_writing:
+            self.last_words.append("An export was not finished.")
+        for ending in state.background.close():
+            state.status.clear()
+            failure = state.status.attempt(ending, saves=False) or state.status.failure
+            if failure:
+                self.last_words.append(failure)
+
     async def poll(self) -> None:
         """Notice what other programs have changed, and keep safe what is on the screen."""
         state = self.state
@@ -61,7 +91,7 @@ class Sheetkeeper(App[None], inherit_bindings=False):
             state.status.clear()
             for dialog in state.dialogs:
                 if dialog.on_folder_change:
-                    state.status.attempt(dialog.on_folder_change)
+                    state.status.attempt(dialog.on_folder_change, saves=False)
             await self._reload_and_draw()
             self._dialog_keys.relist()
         state.log.reload(is_typing=state.dialogs.top is not None)
@@ -69,16 +99,21 @@ class Sheetkeeper(App[None], inherit_bindings=False):
             state.dialogs.keep_drafts()
 
     async def on_event(self, event: events.Event) -> None:
-        """Deal with each key in full before the next is looked at.
+        """Deal with each key, paste and click in full before the next is looked at.
 
         Textual would hand a burst of keys to whatever had the focus when it began, so a quick `x7⏎` would lose its 7
         to the encounter before the prompt for it had opened.
         """
-        if isinstance(event, events.Key) and not event.is_forwarded:
-            for key in self._keys_in(event):
-                await self._press(key)
-        elif isinstance(event, events.Paste) and not event.is_forwarded:
-            await self._paste(event.text.replace("\r\n", "\n").replace("\r", "\n"))
+        if not isinstance(event, events.InputEvent | events.Paste) or event.is_forwarded:
+            await super().on_event(event)
+        elif self.return_code is not None:
+            return  # What follows a quit in the same burst is not for the app.
+        elif isinstance(event, events.Key):
+            await self._press(_key_of(event))
+        elif isinstance(event, events.Paste):
+            await self._paste(plain_text(event.text))
+        elif isinstance(event, events.MouseDown | events.MouseUp):
+            await self._take_button(event)
         else:
             await super().on_event(event)
 
@@ -87,21 +122,10 @@ class Sheetkeeper(App[None], inherit_bindings=False):
             self._view.draw_panels()
             await self._draw()
 
-    async def on_panel_clicked(self, clicked: Panel.Clicked) -> None:
-        state = self.state
-        if clicked.panel not in state.panels.all:
-            if clicked.on_row:
-                await self._do(self._dialog_keys.pick_clicked)
-        elif not state.dialogs.top:
-            state.panels.active = clicked.panel
-            state.status.clear()
-            if clicked.again:
-                await self._do(partial(OPENS_A_ROW[state.screen.name], state))
-            else:
-                await self._draw()
-
-    async def on_key_bar_clicked(self, clicked: KeyBar.Clicked) -> None:
-        await self._do(clicked.hint.run)
+    async def on_click(self, event: events.Click) -> None:
+        """A click that did not come from the terminal, but from Textual's pilot."""
+        if self.is_headless:
+            await self._click(event)
 
     async def _warm_up(self) -> None:
         """Do once, after the first frame, what was put off to keep the launch quick."""
@@ -111,20 +135,45 @@ class Sheetkeeper(App[None], inherit_bindings=False):
             garbage.resume_collecting()
             await self._dialog_keys.box()
 
-    def _keys_in(self, event: events.Key) -> list[str]:
-        """The keys that an event stands for."""
-        # A character stands for itself, be it a joiner or a no-break space, which Textual calls unprintable.
-        character = event.character
-        if not character or category(character[0]) == "Cc":
-            return [event.key]
-        if not event.key.startswith("alt+"):
-            return [character]
-        # This is also how a terminal sends escape and a quick key after it.
-        dialog = self.state.dialogs.top
-        is_bound = self.state.keymap.command(self.state.screen.name, event.key)
-        if is_bound or (dialog and dialog.is_roomy):
-            return [event.key]
-        return ["escape", character]
+    async def _take_button(self, event: events.MouseDown | events.MouseUp) -> None:
+        """Make clicks on the panels and the key bar, and leave the text fields to Textual."""
+        widget = self._widget_under(event)
+        is_ours = isinstance(widget, Panel | KeyBar)
+        pressed = self._pressed
+        self._pressed = widget if is_ours and isinstance(event, events.MouseDown) else None
+        if pressed and isinstance(event, events.MouseUp):
+            if widget is pressed and self._clicks.is_meant(event):
+                await self._click(event)
+        elif not self._pressed:
+            await super().on_event(event)
+
+    def _widget_under(self, event: events.MouseEvent) -> Widget | None:
+        with suppress(NoWidget):
+            widget, _ = self.get_widget_at(*event.screen_offset)
+            return widget
+        return None
+
+    async def _click(self, event: events.MouseEvent) -> None:
+        widget = self._widget_under(event)
+        if isinstance(widget, Panel):
+            await self._click_panel(widget, event)
+        elif isinstance(widget, KeyBar) and (hint := widget.hint_at(event.screen_offset.x)):
+            await self._do(hint.run)
+
+    async def _click_panel(self, panel: Panel, event: events.MouseEvent) -> None:
+        state = self.state
+        if panel not in state.panels.all:
+            if state.dialogs.top and panel.point_at(event.screen_offset):
+                await self._do(self._dialog_keys.pick_clicked)
+        elif not state.dialogs.top:
+            before = (state.panels.active, panel.cursor)
+            is_on_row = panel.point_at(event.screen_offset)
+            state.panels.active = panel
+            state.status.clear()
+            if is_on_row and before == (panel, panel.cursor):
+                await self._do(partial(OPENS_A_ROW[state.screen.name], state))
+            else:
+                await self._draw()
 
     async def _press(self, key: str) -> None:
         state = self.state
@@ -175,7 +224,21 @@ class Sheetkeeper(App[None], inherit_bindings=False):
         self._view.make_room(covered)
         self._view.key_bar.show(self._dialog_keys.hints(dialog) if dialog else key_bar(state))
         state.log.reload(is_typing=dialog is not None)
+        self._clicks.showing((state.screen, dialog))
 
-    async def _redraw_after_work(self) -> None:
+    async def _end_work(self, ending: Run) -> None:
+        """Show what came of work in the background. While quitting, that is left for `on_unmount`."""
+        if self.return_code is not None:
+            return
+        if error := self.state.status.attempt(ending, saves=False):
+            self.state.fail(error)
         self._dialog_keys.relist()
         await self._draw()
+
+
+def _key_of(event: events.Key) -> str:
+    """A key's name. A character stands for itself, even a joiner, which Textual calls unprintable."""
+    character = event.character
+    if not character or category(character[0]) == "Cc" or event.key.startswith("alt+"):
+        return event.key
+    return encodable(character)

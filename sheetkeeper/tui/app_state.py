@@ -11,7 +11,8 @@ from sheetkeeper.play.wording import told
 from sheetkeeper.store.character_ref import CharacterRef
 from sheetkeeper.store.preferences import Preferences
 from sheetkeeper.store.watcher import Watcher
-from sheetkeeper.tui.background import Background
+from sheetkeeper.tui.background import Background, Ending
+from sheetkeeper.tui.clipboard import Clipboard
 from sheetkeeper.tui.dialogs.dialog import Dialog
 from sheetkeeper.tui.dialogs.stack import DialogStack
 from sheetkeeper.tui.keymap import AppCommand, Keymap
@@ -46,17 +47,18 @@ class AppState:
         app: App[None],
         session: Session,
         commands: Sequence[AppCommand["AppState"]],
-        redraw: Callable[[], object],
+        in_turn: Callable[[Ending], object],
     ) -> None:
-        """`redraw` is called after work in the background has ended."""
+        """`in_turn` is handed the ending of each piece of work in the background."""
         self.app = app
         self.session = session
         self.campaign = session.campaign
         self.preferences = Preferences(self.campaign.folder)
         self.keymap = Keymap(commands, self.preferences.keys)
-        self.status = Status(self.campaign.folder)
+        self.status = Status(self.campaign.folder, self.campaign.log.path)
         self.dialogs = DialogStack(self.campaign.drafts, self.status)
-        self.background = Background(app, redraw)
+        self.background = Background(in_turn)
+        self.clipboard = Clipboard()
         self.recall = Recall()
         self.panels = Panels()
         self.log = LogPane(session, self.panels, self.keymap, self.background)
@@ -67,6 +69,8 @@ class AppState:
 
     def open(self, ref: CharacterRef | None) -> None:
         """Show a character."""
+        if ref != self.sheet_screen.ref:
+            self.status.is_unsaved = False
         self.sheet_screen.open(ref)
         self.preferences.set_here(LAST_SHEET, ref.file if ref else "")
         self.switch_to(self.sheet_screen)

@@ -2,40 +2,81 @@
 
 import threading
 import time
-from collections import defaultdict
 from collections.abc import Callable
+from functools import partial
 from typing import TypeVar
 
-from textual.app import App
-from textual.worker import get_current_worker
-
 T = TypeVar("T")
+Ending = Callable[[], object]
+
 ECHO_SECONDS = 0.03
+_LASTING_GROUPS = {"export"}  # Their work leaves something behind, so none of it may be dropped.
+
+
+class _Job:
+    def __init__(self, group: str) -> None:
+        self.group = group
+        self.is_done = threading.Event()
+        self.ending: Ending = lambda: None  # Hands on its result, or raises its error.
 
 
 class Background:
-    def __init__(self, app: App[None], redraw: Callable[[], object]) -> None:
-        self._app = app
-        self._redraw = redraw
-        self._one_at_a_time: defaultdict[str, threading.Lock] = defaultdict(threading.Lock)
+    def __init__(self, in_turn: Callable[[Ending], object]) -> None:
+        """`in_turn` is called from any thread with something to do in turn with the keys."""
+        self._in_turn = in_turn
+        self._wanted: list[_Job] = []  # Until they have ended or been replaced.
+        self._latest: dict[str, _Job] = {}
+
+    @property
+    def is_busy(self) -> bool:
+        return bool(self._wanted)
+
+    @property
+    def is_writing(self) -> bool:
+        """Whether there is work that quitting must wait for."""
+        return any(job.group in _LASTING_GROUPS and not job.is_done.is_set() for job in self._wanted)
 
     def run(self, work: Callable[[], T], then: Callable[[T], object], group: str) -> None:
-        """Do `work`, and hand its result to `then` in turn with the keys. Newer work replaces older of its group."""
+        """Do `work`, and hand its result to `then` in turn with the keys.
+
+        The work of a group is done in order. Newer work replaces older, unless that is an export.
+        """
+        job = _Job(group)
+        earlier = self._latest.get(group)
+        self._latest[group] = job
+        if earlier in self._wanted and group not in _LASTING_GROUPS:
+            self._wanted.remove(earlier)
+        self._wanted.append(job)
 
         def in_thread() -> None:
-            worker = get_current_worker()
             time.sleep(ECHO_SECONDS)  # Let the key that caused this be drawn first, and the next one arrive.
-            with self._one_at_a_time[group]:
-                if worker.is_cancelled:
-                    return
-                result = work()
+            if earlier:
+                earlier.is_done.wait()
+            if job in self._wanted:
+                job.ending = _outcome(work, then)
+                self._in_turn(partial(self._end, job))
+            job.is_done.set()
 
-            def finish() -> object:
-                if worker.is_cancelled:
-                    return None
-                then(result)
-                return self._redraw()
+        threading.Thread(target=in_thread, daemon=True).start()
 
-            self._app.call_later(finish)
+    def close(self) -> list[Ending]:
+        """Give up on all work, and return the endings of the exports that nobody has been told of."""
+        endings = [job.ending for job in self._wanted if job.group in _LASTING_GROUPS]
+        self._wanted = []
+        return endings
 
-        self._app.run_worker(in_thread, group=group, exclusive=True, thread=True)
+    def _end(self, job: _Job) -> None:
+        if job in self._wanted:
+            self._wanted.remove(job)
+            job.ending()
+
+
+def _outcome(work: Callable[[], T], then: Callable[[T], object]) -> Ending:
+    try:
+        return partial(then, work())
+    except Exception as error:
+        return partial(_raise, error)
+
+
+def _raise(error: Exception) -> None:
+    raise error

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 from sheetkeeper.tui.app_state import AppState
 from sheetkeeper.tui.commands.deferred import deferred
-from sheetkeeper.tui.dialogs.dialog import Dialog, Run
+from sheetkeeper.tui.dialogs.dialog import LONGEST_PASTED_LINE, Dialog, Run
 from sheetkeeper.tui.widgets.bars import Hint
 
 if TYPE_CHECKING:
@@ -94,14 +94,18 @@ class DialogKeys:
 
     async def paste(self, dialog: Dialog, pasted: str) -> None:
         box = await self.box()
+        if not pasted or dialog.text is None:
+            return
         if dialog.takes_lines(pasted):
             box.type_in(pasted)
             dialog.grow()
+        elif len(pasted) > LONGEST_PASTED_LINE:
+            dialog.error = f"that paste has {len(pasted):,} characters; a line takes {LONGEST_PASTED_LINE:,}"
         else:
             box.type_in(pasted.strip("\n").replace("\n", " "))
 
     def pick_clicked(self) -> None:
-        if self._box and self._state.dialogs.top:
+        if self._box:
             self._box.note_cursor()
             self._state.dialogs.submit()
 

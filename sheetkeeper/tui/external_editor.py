@@ -3,10 +3,12 @@
 import os
 import shlex
 import shutil
+import signal
 import subprocess
 from pathlib import Path
 
 from sheetkeeper.errors import Refusal
+from sheetkeeper.tui import signals
 
 _FILE_ALONE = ("{file}",)
 _USUAL_WAY = ("+{line}", "{file}")
@@ -35,10 +37,33 @@ def editor_command(path: Path, line: int) -> list[str]:
 def run_editor(command: list[str]) -> str:
     """Run the editor until it ends, and return what went wrong, if anything."""
     try:
-        status = subprocess.run(command, check=False).returncode
+        status = _run_in_foreground(command)
     except OSError as error:
         return f"the editor could not be started: {error.strerror}"
+    if status < 0:
+        return "the editor was interrupted"
     return f"the editor ended with status {status}" if status else ""
+
+
+def _run_in_foreground(command: list[str]) -> int:
+    """Run a program as a shell does: ctrl+c is for it alone, ctrl+z stops both, and what ends the app ends it first."""
+    endings: list[int] = []
+
+    def pass_on(number: int, frame: object) -> None:
+        endings.append(number)
+        editor.send_signal(number)
+
+    # A signal that is ignored outright would be ignored by the editor too.
+    with (
+        signals.handled(signals.FROM_KEYS, lambda number, frame: None),
+        signals.handled([*signals.STOP, *signals.CONTINUE], signal.SIG_DFL),
+        subprocess.Popen(command) as editor,
+        signals.handled(signals.TERMINATING, pass_on),
+    ):
+        status = editor.wait()
+    if endings:
+        signal.raise_signal(endings[0])
+    return status
 
 
 def _editor_words() -> list[str]:

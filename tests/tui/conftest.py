@@ -4,6 +4,7 @@ from contextlib import asynccontextmanager
 
 import pytest
 
+from sheetkeeper.tui.clipboard import Clipboard
 from tests.tui.driving import Driver, make_app
 
 
@@ -20,20 +21,18 @@ def pytest_pyfunc_call(pyfuncitem):
 @pytest.fixture(autouse=True)
 def clipboard(monkeypatch):
     """A stand-in for the system's clipboard, which answers unless `answers` is turned off."""
-    import pyperclip
 
-    class Clipboard:
+    class StandIn:
         answers = True
         text = ""
 
         def copy(self, text):
-            if not self.answers:
-                raise pyperclip.PyperclipException
-            self.text = text
+            if self.answers:
+                self.text = text
+            return lambda: self.answers
 
-    clipboard = Clipboard()
-    monkeypatch.setattr(pyperclip, "copy", clipboard.copy)
-    monkeypatch.setattr(pyperclip, "paste", lambda: clipboard.text)
+    clipboard = StandIn()
+    monkeypatch.setattr(Clipboard, "copy", clipboard.copy)
     return clipboard
 
 

@@ -66,7 +66,7 @@ class Driver:
             if self.app.call_later(done.set):
                 while not done.is_set() and self.app.is_running and self.app.return_code is None:
                     await asyncio.sleep(0.001)
-            while any(not worker.is_finished for worker in self.app.workers):
+            while self.app.state.background.is_busy and self.app.return_code is None:
                 await asyncio.sleep(0.005)
         if self.app.return_code is None:
             await self.pilot.pause()

@@ -15,6 +15,7 @@ from sheetkeeper.tui.dialogs.menu import Choice, RunMenu
 from sheetkeeper.tui.dialogs.reader import Reader
 from sheetkeeper.tui.drawing.lines import fitted, text
 from sheetkeeper.tui.drawing.row import Row, fixed, note
+from sheetkeeper.tui.status import failing_as
 
 _KEY_WIDTH = 13
 _LABEL_WIDTH = 25
@@ -91,8 +92,13 @@ def _offer_draft(state: AppState, name: str) -> None:
     """A way to a draft even if its field has gone."""
     drafts = state.campaign.drafts
     draft = drafts.texts[name]
+
+    def drop() -> None:
+        with failing_as("the draft was not dropped"):
+            drafts.drop(name)
+
     choices: list[Choice[Run]] = [
         Choice("Copy it", partial(other_programs.copy, state, draft, "the draft")),
-        Choice("Drop it", partial(drafts.drop, name)),
+        Choice("Drop it", drop),
     ]
     state.ask(RunMenu(name, choices, [note(draft[:_DRAFT_EXCERPT], "")]))

@@ -1,6 +1,5 @@
 """Handing things to other programs: the clipboard, and the user's own editor."""
 
-from functools import partial
 from pathlib import Path
 
 from textual.app import SuspendNotSupported
@@ -9,11 +8,12 @@ from sheetkeeper.errors import Refusal
 from sheetkeeper.export.roll_line import ROLL_FORMATS, roll_line
 from sheetkeeper.play.check_history import last_roll
 from sheetkeeper.tui.app_state import AppState
-from sheetkeeper.tui.clipboard import to_clipboard
 from sheetkeeper.tui.dialogs.menu import Choice, Menu
 from sheetkeeper.tui.dialogs.reader import Reader
 from sheetkeeper.tui.drawing.row import note
 from sheetkeeper.tui.external_editor import editor_command, run_editor
+from sheetkeeper.tui.status import failing_as
+from sheetkeeper.tui.terminal_input import encodable
 
 _FORMAT_NAMES = {"markdown": "Markdown", "bbcode": "BBCode", "text": "plain text"}
 _LONGEST_TO_SELECT = 1000
@@ -46,7 +46,8 @@ def copy_short_form(state: AppState) -> None:
 
 def choose_format(state: AppState) -> None:
     def pick(format: str) -> None:
-        state.preferences.set("copy_format", to=format)
+        with failing_as("the format was not changed"):
+            state.preferences.set("copy_format", to=format)
         state.status.say(f"Rolls are copied as {format_name(format)}.")
 
     menu = Menu("Copy rolls as", [Choice(format_name(format), format) for format in ROLL_FORMATS], pick)
@@ -60,11 +61,14 @@ def copy(state: AppState, content: str, what: str) -> None:
     def tell(is_copied: bool) -> None:
         if is_copied:
             state.status.say(f"Copied {what}.")
+        elif state.dialogs.top:  # The user has gone on, and must not find their keys in another dialog.
+            state.status.say_failed(f"no clipboard took {what}")
         else:
             state.ask(_text_to_select(content, state.app.size.width))
 
+    content = encodable(content)
     state.app.copy_to_clipboard(content)
-    state.background.run(partial(to_clipboard, content), tell, "clipboard")
+    state.background.run(state.clipboard.copy(content), tell, "clipboard")
 
 
 def open_in_editor(state: AppState) -> None:

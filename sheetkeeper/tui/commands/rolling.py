@@ -6,6 +6,7 @@ from sheetkeeper.play import check_history, checking, rolls
 from sheetkeeper.play.combatants import targets, told_apart
 from sheetkeeper.play.results import Checked
 from sheetkeeper.play.rolls import RollOptions
+from sheetkeeper.play.session import Session
 from sheetkeeper.play.wording import told
 from sheetkeeper.store.campaign import Sheet
 from sheetkeeper.store.character_ref import CharacterRef
@@ -29,6 +30,7 @@ def reroll(state: AppState, *, by_hand: bool = False) -> None:
         say_checked(state, checking.reroll(state.session, sheet.ref, RollOptions(faces)), can_reroll=False)
 
     if by_hand or check.dice == "entered":
+        _require_means_to_reroll(state, sheet)
         hint = "the faces that you rolled, or nothing to roll here"
         state.ask(Prompt(f"{sheet.name}: reroll {check.notation}", roll, verb="Reroll", placeholder=hint))
     else:
@@ -50,6 +52,8 @@ def apply(state: AppState) -> None:
         apply_to(None)
         return
     names = told_apart(targets(state.campaign, state.session.sheet(check.ref)))
+    if not names:
+        raise Refusal("there is nobody to apply it to")
     state.ask(Menu("Apply to whom?", [Choice(name, ref) for ref, name in names.items()], apply_to))
 
 
@@ -100,6 +104,11 @@ def _reroller(state: AppState) -> Sheet:
     if not check and not state.screen.whose_rolls:
         check = _last_check(state)
     return state.session.sheet(check.ref) if check and check.ref else state.screen.sheet()
+
+
+def _require_means_to_reroll(state: AppState, sheet: Sheet) -> None:
+    """Refuse a reroll that cannot be paid for, by trying one that is not logged, with dice of its own."""
+    checking.reroll(Session(state.campaign), sheet.ref, RollOptions(log=False))
 
 
 def _last_check(state: AppState) -> LogEntry | None:

@@ -11,6 +11,7 @@ from sheetkeeper.tui.dialogs.prompt import Prompt
 from sheetkeeper.tui.drawing.row import note
 from sheetkeeper.tui.drawing.theme import THEMES
 from sheetkeeper.tui.keymap import AppCommand
+from sheetkeeper.tui.status import failing_as
 
 
 def house_rules(state: AppState) -> None:
@@ -21,7 +22,8 @@ def house_rules(state: AppState) -> None:
     values = state.campaign.rules(system).rules
 
     def save(rule: ValueField, typed: str) -> None:
-        state.saved(editing.set_house_rule(state.session, system, rule, typed))
+        with failing_as("the rule was not changed"):
+            state.saved(editing.set_house_rule(state.session, system, rule, typed))
         house_rules(state)
 
     def ask(rule: ValueField) -> None:
@@ -39,7 +41,8 @@ def house_rules(state: AppState) -> None:
 
 def switch_theme(state: AppState) -> None:
     state.app.theme = next(name for name in THEMES if name != state.app.theme)
-    state.preferences.set("theme", to=state.app.theme)
+    with failing_as("this theme lasts only until you quit"):
+        state.preferences.set("theme", to=state.app.theme)
 
 
 def remap(state: AppState) -> None:
@@ -49,7 +52,8 @@ def remap(state: AppState) -> None:
         return " ".join(keymap.keys(command.id))
 
     def save(command: AppCommand[AppState], typed: str) -> None:
-        state.preferences.set("keys", command.id, to=typed.strip())
+        with failing_as("the key was not changed"):
+            state.preferences.set("keys", command.id, to=typed.strip())
         keymap.remap(state.preferences.keys)
         state.status.say(f"{command.label}: {typed.strip() or 'no key'}")
 

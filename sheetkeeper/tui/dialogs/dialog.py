@@ -7,6 +7,7 @@ from sheetkeeper.tui.drawing.row import Row
 
 Run = Callable[[], object]
 FULL_HEIGHT = 999
+LONGEST_PASTED_LINE = 5000
 
 
 class DialogKey(NamedTuple):

@@ -4,8 +4,6 @@ from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from rich.text import Text
-from textual import events
-from textual.message import Message
 from textual.strip import Strip
 from textual.widget import Widget
 
@@ -64,11 +62,6 @@ class Hint(NamedTuple):
 class KeyBar(Widget):
     """As many hints as fit, and always the last two. Each can be clicked."""
 
-    class Clicked(Message):
-        def __init__(self, hint: Hint) -> None:
-            super().__init__()
-            self.hint = hint
-
     _hints: Sequence[Hint] = ()
 
     def show(self, hints: Sequence[Hint]) -> None:
@@ -80,13 +73,13 @@ class KeyBar(Widget):
     def render_line(self, y: int) -> Strip:
         return strip(self, text(*(hint.drawn for hint in self._fitting())))
 
-    def on_click(self, event: events.Click) -> None:
+    def hint_at(self, x: int) -> Hint | None:
         end = 0
         for hint in self._fitting():
             end += hint.drawn.cell_len
-            if event.x < end:
-                self.post_message(self.Clicked(hint))
-                return
+            if x < end:
+                return hint
+        return None
 
     def _fitting(self) -> list[Hint]:
         hints = list(self._hints)

@@ -6,9 +6,7 @@ from typing import NamedTuple
 
 from rich.style import Style
 from rich.text import Text
-from textual import events
-from textual.geometry import Region
-from textual.message import Message
+from textual.geometry import Offset, Region
 from textual.strip import Strip
 from textual.widget import Widget
 
@@ -42,13 +40,6 @@ def strip(widget: Widget, content: Text, style: Style | None = None) -> Strip:
 
 class Panel(Widget):
     """Rows with a cursor. They are taken from their iterator only as far as they are looked at."""
-
-    class Clicked(Message):
-        def __init__(self, panel: "Panel", *, on_row: bool, again: bool) -> None:
-            super().__init__()
-            self.panel = panel
-            self.on_row = on_row
-            self.again = again  # On the row that the cursor was on already.
 
     def __init__(self, id: str, *, upward: bool = False) -> None:
         """An `upward` panel has its first row at the bottom."""
@@ -104,6 +95,17 @@ class Panel(Widget):
                 return True
         return False
 
+    def point_at(self, on_screen: Offset) -> bool:
+        """Put the cursor on the row that is drawn there, and say whether there is one."""
+        region = self.content_region
+        if not region.contains_point(on_screen):
+            return False
+        position = self._line_at(on_screen.y - region.y).row
+        if position == NO_ROW or self._rows[position].item is None:
+            return False
+        self._put_cursor(position)
+        return True
+
     def activate(self, active: bool) -> None:
         if active != self._active:
             self._active = active
@@ -149,15 +151,6 @@ class Panel(Widget):
     def on_resize(self) -> None:
         self._on_screen = []
         self._repaint()
-
-    def on_click(self, event: events.Click) -> None:
-        offset = event.get_content_offset(self)
-        position = NO_ROW if offset is None else self._line_at(offset.y).row
-        on_row = position != NO_ROW and self._rows[position].item is not None
-        again = on_row and self._active and position == self.cursor
-        if on_row:
-            self._put_cursor(position)
-        self.post_message(self.Clicked(self, on_row=on_row, again=again))
 
     def on_mouse_scroll_down(self) -> None:
         self._scroll(_WHEEL_ROWS)

@@ -7,6 +7,7 @@ from textual.binding import BindingType
 from textual.geometry import Region
 from textual.widgets import TextArea
 
+from sheetkeeper.tui.textual_faults import cursor_parked
 from sheetkeeper.words import clean
 
 
@@ -50,6 +51,14 @@ class ProseInput(TextArea):
 
     def refresh(self, *regions: Region, **how: Any) -> Self:
         return self if self._holding_refresh else super().refresh(*regions, **how)
+
+    def undo(self) -> None:
+        with cursor_parked(self):
+            super().undo()
+
+    def redo(self) -> None:
+        with cursor_parked(self):
+            super().redo()
 
     def action_to_start(self) -> None:
         self.move_cursor(self.document.start)
