@@ -45,9 +45,12 @@ class DialogBox(Widget):
         if dialog is None:
             self._hide()
             return 0
-        has_grown = dialog.is_roomy and self._input is self._line
+        has_grown = dialog is self._dialog and dialog.is_roomy and self._input is self._line
         if dialog is not self._dialog or has_grown:
             await self._open(dialog)
+        if has_grown and self._area and dialog.text is not None:
+            self._area.load_as_edit(dialog.original, dialog.text)
+            self._held = dialog.text
         if self._input and dialog.text is not None and dialog.text != self._held:
             is_untouched = self._held is None and dialog.text == dialog.original
             self._input.load(dialog.text, selected=is_untouched)

@@ -34,6 +34,14 @@ class ProseInput(TextArea):
         self._given_as_held = self.text
         self.action_to_end()
 
+    def load_as_edit(self, original: str, text: str) -> None:
+        """Hold `text`, with `original` one undo away."""
+        self.load(original, selected=False)
+        if text != original:
+            self.select_all()
+            self.type_in(text)
+            self.history.checkpoint()
+
     def type_in(self, text: str) -> None:
         """Type at the cursor. Unless lines have moved, only its paragraph is drawn again, and not every line."""
         geometry = (self.virtual_size, self.scroll_offset)
