@@ -54,8 +54,9 @@ class Background:
                 earlier.is_done.wait()
             if job in self._wanted:
                 job.ending = _outcome(work, then)
-                self._in_turn(partial(self._end, job))
             job.is_done.set()
+            if job in self._wanted:
+                self._in_turn(partial(self._end, job))
 
         threading.Thread(target=in_thread, daemon=True).start()
 

@@ -38,8 +38,7 @@ class ProseInput(TextArea):
         """Hold `text`, with `original` one undo away."""
         self.load(original, selected=False)
         if text != original:
-            self.select_all()
-            self.type_in(text)
+            self.replace(text, self.document.start, self.document.end, maintain_selection_offset=False)
             self.history.checkpoint()
 
     def type_in(self, text: str) -> None:
