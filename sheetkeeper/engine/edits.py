@@ -2,7 +2,6 @@
 
 import json
 from collections.abc import Iterable, Mapping, Sequence
-from itertools import pairwise
 from datetime import date, time
 from typing import Any, Final, NamedTuple, TypeAlias
 
@@ -167,6 +166,15 @@ def applied(data: Mapping[str, Any], edits: Sequence[Edit]) -> dict[str, Any]:
     return result
 
 
+def applied_sharing(data: Mapping[str, Any], edits: Sequence[Edit]) -> dict[str, Any]:
+    """As `applied`, but it shares with `data` each top key's value that no edit leads into."""
+    touched = {edit.path[0] for edit in edits if edit.path}
+    result = {key: _copy(value) if key in touched else value for key, value in data.items()}
+    for edit in edits:
+        edit.apply(result)
+    return result
+
+
 def value_at(data: object, path: KeyPath) -> Any:
     """What `data` holds at `path`, or ABSENT."""
     for segment in path:
@@ -201,13 +209,16 @@ def names_in(holder: list[Any] | dict[str, Any]) -> list[Any]:
     return [_name_of(entry) for entry in holder]
 
 
+def entry_around(path: KeyPath) -> KeyPath:
+    """The path of the list entry that `path` leads through. It is empty if there is none."""
+    depth = _entry_depth(path)
+    return () if depth is None else path[: depth + 1]
+
+
 def entry_name(data: Mapping[str, Any], path: KeyPath) -> Any:
     """The name of the list entry that `path` leads through, or ABSENT if it leads through none."""
-    depth = _entry_depth(path)
-    if depth is None:
-        return ABSENT
-    entry = value_at(data, path[: depth + 1])
-    return _name_of(entry)
+    entry = entry_around(path)
+    return _name_of(value_at(data, entry)) if entry else ABSENT
 
 
 def relocated(seen: Mapping[str, Any], data: Mapping[str, Any], path: KeyPath) -> KeyPath:
@@ -235,10 +246,11 @@ def _name_of(entry: object) -> object:
 
 
 def _key_after(table: dict[str, Any], key: str) -> str | None:
-    for earlier, later in pairwise(table):
-        if earlier == key:
-            return later
-    return None
+    if key not in table:
+        return None
+    keys = list(table)
+    following = keys.index(key) + 1
+    return keys[following] if following < len(keys) else None
 
 
 def _entry_depth(path: KeyPath) -> int | None:
@@ -260,6 +272,8 @@ def _follow(data: Mapping[str, Any], path: KeyPath, name: object) -> KeyPath:
     entries = value_at(data, list_path)
     if not isinstance(entries, list):
         raise Conflict(path)
+    if old_index < len(entries) and same(_name_of(entries[old_index]), name):
+        return path
     index = _current_index(names_in(entries), old_index, name, path)
     return (*list_path, index, *within_entry)
 

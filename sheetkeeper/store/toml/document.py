@@ -14,10 +14,10 @@ from sheetkeeper.engine.formulas.values import MAX_DIGITS, TOO_BIG
 from sheetkeeper.engine.problem import Problem
 from sheetkeeper.errors import Refusal
 from sheetkeeper.store.files import MAX_BYTES
+from sheetkeeper.store.toml.size import MAX_DEPTH, TOO_DEEP, size_problem
 from sheetkeeper.store.toml.spellings import with_spellings
 
 FORMAT = 1
-MAX_DEPTH = 32
 
 _FORMAT_NUMBER = r"\d{1,100}(\.\d+)?"
 _MIN_LONG_DIGITS = MAX_DIGITS * 3 // 4  # In hexadecimal, fewer digits make a number too big.
@@ -95,15 +95,14 @@ class Document:
 
     def _splice(self, edits: Sequence[Edit]) -> tuple[str, dict[str, Any], list[Edit]]:
         """The text after the edits, the data that it should hold, and the edits that would take it back."""
-        from sheetkeeper.store.toml.splice import spliced  # Most commands only read.
+        from sheetkeeper.store.toml.splice_many import spliced_many  # Most commands only read.
 
-        text = self.text
         expected = applied(self.data, [])  # A copy, for the edits to change.
+        landed = [edit.apply(expected) for edit in edits]
+        text, removed_texts = spliced_many(self.text, landed)
         inverses = []
-        for edit in edits:
-            landed = edit.apply(expected)
-            text, removed = spliced(text, landed)
-            inverse = landed.inverse()
+        for edit, removed in zip(landed, removed_texts, strict=True):
+            inverse = edit.inverse()
             if isinstance(inverse, Put):
                 inverse = inverse._replace(source=removed)
             inverses.append(inverse)
@@ -115,6 +114,8 @@ class Document:
         raw = text.encode(encoding)
         if len(raw) > MAX_BYTES:
             raise Refusal(f"this would take {self.path.name} past the limit of 2 MB")
+        if limit := size_problem(text):
+            raise Refusal(f"this would take {self.path.name} past a limit: {limit}")
         return Document(self.path, raw)
 
     def _layout_refusal(self) -> Refusal:
@@ -132,6 +133,8 @@ def _decode(path: Path, raw: bytes) -> str:
 
 
 def _parse(path: Path, text: str) -> dict[str, Any]:
+    if limit := size_problem(text):
+        raise FileError(path, [(1, limit)])
     try:
         data = tomli.loads(text)
         _check_size(data, depth=0)
@@ -140,7 +143,7 @@ def _parse(path: Path, text: str) -> dict[str, Any]:
 
         raise FileError(path, [syntax_problem(text, error)]) from None
     except RecursionError:
-        raise FileError(path, [(1, f"tables and lists can nest {MAX_DEPTH} levels at most")]) from None
+        raise FileError(path, [(1, TOO_DEEP)]) from None
     except ValueError:
         line = _line_of_long_number(text)
         raise FileError(path, [(line, f"a number can have {MAX_DIGITS} digits at most")]) from None

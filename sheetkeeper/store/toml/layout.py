@@ -37,11 +37,31 @@ class Layout:
         self.positions = positions_in(text)
         # The last position directly in each table or array.
         self.last_in = {position.owner: position for position in self.positions.values()}
+        self._members: dict[KeyPath, dict[str | int, list[Position]]] = {}
+        self._pairs: dict[KeyPath, list[Position]] = {}
 
     def under(self, path: KeyPath) -> list[Position]:
         """The positions of `path` and of all that it holds, in the order of the text."""
-        depth = len(path)
-        return [position for position in self.positions.values() if position.path[:depth] == path]
+        if not path:
+            return list(self.positions.values())
+        return self.members(path[:-1]).get(path[-1], [])
+
+    def members(self, path: KeyPath) -> dict[str | int, list[Position]]:
+        """The positions under each key or index of a table or list, in the order in which those start."""
+        if path not in self._members:
+            members: dict[str | int, list[Position]] = {}
+            for position in self.under(path):
+                if position.path != path:
+                    members.setdefault(position.path[len(path)], []).append(position)
+            self._members[path] = members
+        return self._members[path]
+
+    def pairs_of(self, table: KeyPath) -> list[Position]:
+        """The pairs that give a table's keys, without those under the header or between the braces of an inner one."""
+        if table not in self._pairs:
+            pairs = [position for position in self.under(table) if not position.is_header]
+            self._pairs[table] = [pair for pair in pairs if len(pair.owner) <= len(table)]
+        return self._pairs[table]
 
     def line_spans(self, positions: list[Position], *, above: bool = False, below: bool = False) -> list[Span]:
         """The whole lines of one key or entry, with or without the comments right above and right below them."""

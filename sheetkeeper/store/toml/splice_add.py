@@ -44,7 +44,7 @@ def _entry_section(edit: Put) -> str:
 def add_key(layout: Layout, edit: Put) -> list[Splice]:
     """Add a key to the deepest table on its path that the text has."""
     table = _deepest_table(layout, edit.path)
-    siblings = _pairs_of(layout, table)
+    siblings = layout.pairs_of(table)
     following = _following(siblings, edit)
 
     if braces := _braces_around(layout, table, siblings):
@@ -72,14 +72,10 @@ def _deepest_table(layout: Layout, path: KeyPath) -> KeyPath:
     return table
 
 
-def _pairs_of(layout: Layout, table: KeyPath) -> list[Position]:
-    """The pairs that give a table's keys, without those under the header or between the braces of an inner table."""
-    pairs = [position for position in layout.under(table) if not position.is_header]
-    return [pair for pair in pairs if len(pair.owner) <= len(table)]
-
-
 def _following(siblings: list[Position], edit: Put) -> Position | None:
     """The pair that the key stood ahead of before it was removed, if that is still there."""
+    if edit.ahead_of is None:
+        return None
     wanted = (*edit.path[:-1], edit.ahead_of)
     for sibling in siblings:
         if sibling.path[: len(wanted)] == wanted:

@@ -30,12 +30,7 @@ def reorder(layout: Layout, edit: Reorder) -> list[Splice]:
 
 def _members(layout: Layout, path: KeyPath) -> list[_Member]:
     """The members of the list or table at `path`, in the order in which they start."""
-    by_segment: dict[str | int, list[Position]] = {}
-    for position in layout.under(path):
-        if position.path != path:
-            segment = position.path[len(path)]
-            by_segment.setdefault(segment, []).append(position)
-    return [outermost(positions) for positions in by_segment.values()]
+    return [outermost(positions) for positions in layout.members(path).values()]
 
 
 def _reorder_inline(layout: Layout, members: list[_Member], arrivals: list[_Member]) -> list[Splice]:
