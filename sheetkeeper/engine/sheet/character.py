@@ -1,19 +1,20 @@
 """A sheet's data under its game's rules: what it says, and all that follows from it."""
 
 import operator
+import weakref
 from collections.abc import Iterator, Mapping, Sequence
-from functools import cached_property
+from functools import cached_property, partial
 from typing import NamedTuple
 
-from sheetkeeper.engine.edits import Edit, KeyPath, applied, value_at
+from sheetkeeper.engine.edits import Edit, KeyPath, applied_sharing, value_at
 from sheetkeeper.engine.fields.base import Understood
 from sheetkeeper.engine.fields.number import FULL
 from sheetkeeper.engine.fields.stats import Stats
 from sheetkeeper.engine.fields.tables import EntryList, Group
 from sheetkeeper.engine.formulas.values import DiceValues, Scope, Unusable, Value, attempt, layered
 from sheetkeeper.engine.sheet.derived import Derived, derive
+from sheetkeeper.engine.sheet.long_lists import EntryValues, SheetReading
 from sheetkeeper.engine.sheet.misplaced_keys import stray_stats
-from sheetkeeper.engine.sheet.reading import Reading
 from sheetkeeper.engine.system import System
 from sheetkeeper.errors import Refusal
 
@@ -32,6 +33,13 @@ class EntryRef(NamedTuple):
         return self.key, self.position
 
 
+class _WorkedOut(NamedTuple):
+    values: dict[str, Value]  # All that a formula can name.
+    scope: Scope
+    derived: dict[str, Derived]
+    current: dict[str, int]
+
+
 class Character:
     def __init__(
         self, system: System, data: Mapping[str, object], rules: Mapping[str, Understood], unnamed: str = ""
@@ -43,20 +51,25 @@ class Character:
         self._unnamed = unnamed
         self._last_edits: Sequence[Edit] = ()
         self._last_after: Character | None = None
+        self._made_from: weakref.ref[Character] | None = None
 
-        self.reading = Reading(system.sheet, data, system.names)
+        self.reading = SheetReading(system.sheet, data, system.names)
         self.fields = self.reading.values
         self.problems = [*self.reading.problems, *stray_stats(system, self.reading)]
         self.name = _stated_name(self.fields) or unnamed
 
-        self._entry_values: dict[str, list[dict[str, Value]]] = {}
-        self._values = self._field_values()
-        self.scope: Scope = layered(self._values)
-        self._derived: dict[str, Derived] = {}
-        self.current: dict[str, int] = {}
-        for key in system.order:
-            self._work_out(key)
-        self.derived = {key: self._derived[key] for key in system.derived}
+    @property
+    def scope(self) -> Scope:
+        return self._worked_out.scope
+
+    @property
+    def current(self) -> dict[str, int]:
+        """What is left of each pool."""
+        return self._worked_out.current
+
+    @cached_property
+    def derived(self) -> dict[str, Derived]:
+        return {key: self._worked_out.derived[key] for key in self.system.derived}
 
     def after(self, edits: Sequence[Edit]) -> "Character":
         """This character with some edits made. The last answer is kept, for a change is described and then checked."""
@@ -64,9 +77,17 @@ class Character:
             return self
         is_same = len(edits) == len(self._last_edits) and all(map(operator.is_, edits, self._last_edits))
         if not self._last_after or not is_same:
-            self._last_after = Character(self.system, applied(self.data, edits), self.rules, self._unnamed)
+            self._last_after = Character(self.system, applied_sharing(self.data, edits), self.rules, self._unnamed)
+            self._last_after._made_from = weakref.ref(self)
             self._last_edits = list(edits)
+            self._leave_chain()
         return self._last_after
+
+    def _leave_chain(self) -> None:
+        """Have the character before this one let go of it, or the first of a long row would hold them all."""
+        earlier = self._made_from() if self._made_from else None
+        if earlier and earlier._last_after is self:
+            earlier._last_after = None
 
     @property
     def summary(self) -> str:
@@ -81,7 +102,7 @@ class Character:
     @property
     def states(self) -> list[str]:
         """The states that hold now, such as being down."""
-        values = self._values
+        values = self._worked_out.values
         return [key for key in self.system.states if values[key] and not isinstance(values[key], Unusable)]
 
     @property
@@ -91,7 +112,7 @@ class Character:
     @property
     def faults(self) -> dict[str, str]:
         """The states and lets that cannot be worked out, with the reason. A derived value carries its own."""
-        values = {key: self._values[key] for key in (*self.system.states, *self.system.let)}
+        values = {key: self._worked_out.values[key] for key in (*self.system.states, *self.system.let)}
         return {key: value.why for key, value in values.items() if isinstance(value, Unusable)}
 
     @property
@@ -161,6 +182,15 @@ class Character:
 
     # ---- Working it out ----
 
+    @cached_property
+    def _worked_out(self) -> _WorkedOut:
+        """Put off until it is asked for, since a row of edits passes through characters that nobody looks at."""
+        values = self._field_values()
+        so_far = _WorkedOut(values, layered(values), {}, {})
+        for key in self.system.order:
+            self._work_out(key, so_far)
+        return so_far
+
     def _field_values(self) -> dict[str, Value]:
         """Everything on the sheet that a formula can name."""
         stats = self._stat_values()
@@ -175,7 +205,7 @@ class Character:
             elif isinstance(field, Group):
                 values |= _under(key, field.for_formulas(self.fields[key], stats))
             elif isinstance(field, EntryList):
-                values[key] = self._list_value(field, stats)
+                values[key] = self._entry_values[key] if key in self._entry_values else self.fields[key]
         for key in self._overlong_lists():
             values[key] = Unusable(f"{key} has too many entries for this game's formulas; remove some")
         return values
@@ -189,16 +219,22 @@ class Character:
                 stats[key] = hindrance or given[key]
         return stats
 
-    def _list_value(self, field: EntryList, stats: Mapping[str, Value]) -> Value:
-        given = self.fields[field.key]
-        if isinstance(given, Unusable):
-            return given
+    @cached_property
+    def _entry_values(self) -> dict[str, EntryValues]:
+        """For each list that can be read."""
+        stats = self._stat_values()
+        lists = {}
+        for key, field in self.system.sheet.fields.items():
+            if isinstance(field, EntryList) and not isinstance(self.fields[key], Unusable):
+                lists[key] = self.reading.entry_values(key, stats, partial(self._list_value, field, stats))
+        return lists
+
+    def _list_value(self, field: EntryList, stats: Mapping[str, Value]) -> EntryValues:
         entries = []
-        for position, entry in enumerate(given):
+        for position, entry in enumerate(self.fields[field.key]):
             values = field.for_formulas(entry, stats)
             values["name"] = self.entry_ref(field.key, position).name
             entries.append(values)
-        self._entry_values[field.key] = entries
         return entries
 
     def _overlong_lists(self) -> Iterator[str]:
@@ -210,26 +246,29 @@ class Character:
             del costs[costliest]
             yield costliest
 
-    def _work_out(self, key: str) -> None:
+    def _work_out(self, key: str, so_far: _WorkedOut) -> None:
+        values = so_far.values
         if rule := self.system.derived.get(key):
-            derived = derive(rule, self.scope, self.fields["override"][key])
-            self._derived[key] = derived
-            self._values[key] = Unusable(derived.error) if derived.value is None else derived.value
+            derived = derive(rule, so_far.scope, self.fields["override"][key])
+            so_far.derived[key] = derived
+            values[key] = Unusable(derived.error) if derived.value is None else derived.value
             if rule.is_pool:
-                self._values[f"current.{key}"] = self._pool(key, derived)
+                left = self._pool(key, derived)
+                values[f"current.{key}"] = left
+                if isinstance(left, int):
+                    so_far.current[key] = left
         elif state := self.system.states.get(key):
-            self._values[key] = attempt(key, state.holds, self.scope)
+            values[key] = attempt(key, state.holds, so_far.scope)
         else:
-            self._values[key] = attempt(key, self.system.let[key].value, self.scope)
+            values[key] = attempt(key, self.system.let[key].value, so_far.scope)
 
-    def _pool(self, key: str, maximum: Derived) -> Value:
-        written = self.fields["current"][key]
+    def _pool(self, key: str, maximum: Derived) -> int | Unusable:
+        written: int | str | Unusable = self.fields["current"][key]
         if isinstance(written, Unusable):
             return written
         if maximum.value is None:
             return Unusable(maximum.error)
-        self.current[key] = maximum.value if written == FULL else min(written, maximum.value)
-        return self.current[key]
+        return maximum.value if written == FULL else min(int(written), maximum.value)
 
 
 def _stated_name(values: Mapping[str, Understood]) -> str:
