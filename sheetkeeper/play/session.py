@@ -9,6 +9,7 @@ from typing import NamedTuple
 from sheetkeeper.engine.edits import Conflict
 from sheetkeeper.errors import EXPECTED, Refusal
 from sheetkeeper.play import renames
+from sheetkeeper.play.packing import Packer, unpacked
 from sheetkeeper.play.results import Result
 from sheetkeeper.play.rolls import ClockAndDice
 from sheetkeeper.play.transaction import Transaction
@@ -34,6 +35,7 @@ class Session:
         self.clock = clock or ClockAndDice()
         self._undo: deque[_Done] = deque(maxlen=UNDO_DEPTH)
         self._redo: deque[_Done] = deque()
+        self._packer = Packer()
         self._moved: dict[str, str] = {}  # The present name of each file that was renamed during this session.
         self._log_read_to = 0
         with suppress(OSError):
@@ -49,7 +51,7 @@ class Session:
         # A hit that did no harm can be undone too: otherwise its undo would take back the hit before.
         has_action = any(entry.kind == "action" for entry in files.log_entries)
         if transaction.result is not None and (files.changes or has_action):
-            self._undo.append(_Done(transaction.result, files.changes, files.log_entries))
+            self._remember(self._undo, _Done(transaction.result, files.changes, files.log_entries))
             self._redo.clear()
 
     def undo(self) -> Result:
@@ -104,11 +106,17 @@ class Session:
             yield files
         renames.rule_out(self.campaign, files.changes)
 
+    def _remember(self, history: deque[_Done], done: _Done) -> None:
+        """Add to a history. The newest is packed only when another follows, so a single command pays nothing."""
+        if history:
+            history[-1] = self._packer.packed(history[-1])
+        history.append(done)
+
     def _reverse(self, verb: str, history: deque[_Done], opposite: deque[_Done]) -> Result:
         if not history:
             raise Refusal(f"there is nothing to {verb}")
         self.follow_renames()
-        done = history[-1]
+        done = unpacked(history[-1])
         try:
             with self._file_transaction() as files:
                 for path, change in done.changes.items():
@@ -120,7 +128,7 @@ class Session:
             why = f"{obstacle.path.name} has gone" if isinstance(obstacle, Missing) else obstacle
             raise Refusal(f"cannot {verb} {in_history(done.result)}: {why}; that step is passed over") from None
         history.pop()
-        opposite.append(done._replace(changes=files.changes))
+        self._remember(opposite, done._replace(changes=files.changes))
         return done.result
 
     def _reversal(self, verb: str, done: _Done) -> LogEntry:
