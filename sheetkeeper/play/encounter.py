@@ -8,11 +8,23 @@ from sheetkeeper.engine.edits import ABSENT, Edit, KeyPath, Put, Reorder, moved,
 from sheetkeeper.errors import Refusal
 from sheetkeeper.play import renames
 from sheetkeeper.play.combatants import Combatant, combatants
-from sheetkeeper.play.results import EncounterEnded, Joined, Left, Moved, Noted, Result, RoundBegun, Sorted, TurnMarked
+from sheetkeeper.play.results import (
+    MAX_COMBATANTS,
+    TOO_MANY,
+    EncounterEnded,
+    Joined,
+    Left,
+    Moved,
+    Noted,
+    Result,
+    RoundBegun,
+    Sorted,
+    TurnMarked,
+)
 from sheetkeeper.play.session import Session
 from sheetkeeper.store.campaign import Sheet
 from sheetkeeper.store.character_ref import CharacterRef
-from sheetkeeper.store.encounter import Encounter
+from sheetkeeper.store.encounter import MAX_COMBATANTS, TOO_MANY, Encounter
 from sheetkeeper.store.files import read_bytes
 from sheetkeeper.words import fold
 
@@ -106,6 +118,8 @@ def _joining(encounter: Encounter, sheet: Sheet, copies: int) -> list[Edit]:
         raise Refusal(f"{sheet.name} is in the encounter already; give a number to add copies")
     else:
         entries = [{"name": sheet.name, "sheet": file}]
+    if len(encounter.records) + len(entries) > MAX_COMBATANTS:
+        raise Refusal(TOO_MANY)
     for position, entry in enumerate(entries, start=len(encounter.records)):
         edits.append(Put(encounter.path("combatants", position), ABSENT, entry))
     return edits

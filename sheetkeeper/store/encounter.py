@@ -18,6 +18,9 @@ from sheetkeeper.store.character_ref import CharacterRef
 from sheetkeeper.store.toml.document import Document, FileError
 from sheetkeeper.words import fold
 
+MAX_COMBATANTS = 2000
+TOO_MANY = f"an encounter can have {MAX_COMBATANTS:,} combatants at most"
+
 
 class _KeyLists(ValueField):
     """The keys that a copy lacks, each as the way to it: `[["bio", "age"]]`."""
@@ -86,6 +89,9 @@ class CombatantRecord(NamedTuple):
 class Encounter:
     def __init__(self, document: Document) -> None:
         self.document = document
+        for key, value in document.data.items():
+            if fold(key) == "combatants" and isinstance(value, list) and len(value) > MAX_COMBATANTS:
+                raise FileError(document.path, [(1, f"{TOO_MANY}; remove some")])
         self._reading = Reading(_FILE, document.spelled_data)
         if self._reading.problems:
             raise document.error(self._reading.problems)
