@@ -182,7 +182,7 @@ COMMANDS = {
         example="3d6kl2+3 --at-least 8",
     ),
     "log": Command(
-        run="dice:log",
+        run="log:log",
         help="show past rolls",
         arguments=[_WHO, _SEARCH, _LAST, _ROLL_FORMAT],
         example='--who vesper --search "pier nine"',

@@ -23,9 +23,9 @@ def say(text: str, colour: str = "") -> None:
 
 def say_json(data: object) -> None:
     try:
-        line = json.dumps(data, default=str, allow_nan=False)
+        line = json.dumps(data, default=_as_text, allow_nan=False)
     except ValueError:
-        line = json.dumps(_finite(data), default=str)
+        line = json.dumps(_finite(data), default=_as_text)
     sys.stdout.write(f"{line}\n")
 
 
@@ -54,6 +54,17 @@ def complain(text: str) -> None:
 
 def _wants_colour() -> bool:
     return sys.stdout.isatty() and not os.environ.get("NO_COLOR")
+
+
+def _as_text(value: object) -> str:
+    """A value that JSON lacks, such as a date or a fraction."""
+    from decimal import Decimal
+    from fractions import Fraction
+
+    if isinstance(value, Fraction) and value.denominator > 1:
+        # Unlike an int, a Decimal can be written with any number of digits.
+        return f"{Decimal(value.numerator)}/{Decimal(value.denominator)}"
+    return str(value)
 
 
 def _finite(value: object) -> object:

@@ -1,9 +1,8 @@
-"""The commands that need no game: roll, odds and log."""
+"""The commands that need no game: roll and odds."""
 
 from argparse import Namespace
 from collections.abc import Iterator
 from contextlib import contextmanager
-from itertools import islice
 from typing import TYPE_CHECKING
 
 from sheetkeeper import dice
@@ -14,7 +13,6 @@ from sheetkeeper.play.rolls import ClockAndDice, RollOptions, free_roll
 from sheetkeeper.store.folders import find_folder
 from sheetkeeper.store.log import Log
 from sheetkeeper.store.log_entry import LogEntry
-from sheetkeeper.store.log_query import LogQuery
 from sheetkeeper.typed_dice import plain_roll, read_faces, read_roll
 
 if TYPE_CHECKING:
@@ -45,24 +43,6 @@ def odds(arguments: Namespace) -> None:
         say_json(_odds_as_json(found, arguments.at_least))
     else:
         say("\n".join(chart(found, arguments.at_least)))
-
-
-def log(arguments: Namespace) -> None:
-    query = LogQuery(text=arguments.search)
-    if arguments.who:
-        from sheetkeeper.cli.opening import open_session
-        from sheetkeeper.play.lookup import log_query
-
-        query = log_query(open_session(arguments).campaign, arguments.who, arguments.search)
-    newest = Log(find_folder(arguments.dir)).newest_first(query)
-    for entry in reversed(list(islice(newest, arguments.last))):
-        if arguments.json:
-            say_json(entry.as_json())
-        elif arguments.format == "text":
-            when = entry.time[:16].replace("T", " ")
-            say(f"{when}  {roll_line(entry, 'text')}")
-        else:
-            say(roll_line(entry, arguments.format))
 
 
 def roll_options(arguments: Namespace) -> RollOptions:

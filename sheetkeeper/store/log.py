@@ -1,16 +1,21 @@
-"""The log: one JSON object a line, only ever appended to, and read in blocks from its end."""
+"""The log: one JSON object a line, only ever appended to, and read in blocks."""
 
 import json
 import os
 import re
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator
+from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
 
+from sheetkeeper.errors import Refusal
 from sheetkeeper.store.files import write_target
 from sheetkeeper.store.folders import LOG
 from sheetkeeper.store.log_entry import LogEntry, entry_from_json
 from sheetkeeper.store.log_query import LogQuery
+from sheetkeeper.store.log_search import lines_holding
+
+MAX_LINE = 4 * 1024 * 1024  # A longer one is passed over, as a torn one is.
 
 _BLOCK = 1 << 16
 _RENAME_MARK = b'"renamed_from"'
@@ -24,7 +29,46 @@ class _Block(NamedTuple):
 
     start: int
     content: bytes
-    moved: Mapping[str, str]  # The present name of each file that was renamed after these lines.
+    rename: LogEntry | None = None  # If it is the one line that records a rename.
+
+
+class _Reader:
+    """Gives what a query wants of each block. It is told of each rename that it passes, either way."""
+
+    def __init__(self, query: LogQuery | None) -> None:
+        self._query = query or LogQuery()
+        self._moved: dict[str, str] = {}  # The present name of each file that is renamed further down.
+        self._replaced: list[tuple[str, str]] = []  # For each rename passed, what `_moved` held until then.
+        self._patterns = self._query.patterns(self._moved)
+
+    def pass_upward(self, rename: LogEntry) -> None:
+        old = rename.renamed_from
+        self._replaced.append((old, self._moved.get(old, old)))
+        self._move(old, self._moved.get(rename.sheet, rename.sheet))
+
+    def pass_downward(self) -> None:
+        self._move(*self._replaced.pop())
+
+    def entries(self, content: bytes, *, upward: bool = False) -> Iterator[LogEntry]:
+        lines = lines_holding(self._patterns, content)
+        for line in reversed(lines) if upward else lines:
+            entry = _entry(line)
+            if entry and self._moved:
+                entry = entry.with_files(self._moved)
+            if entry and not entry.renamed_from and self._query.matches(entry):
+                yield entry
+
+    def _move(self, file: str, present_name: str) -> None:
+        self._moved[file] = present_name
+        self._patterns = self._query.patterns(self._moved)
+
+
+class _Span(NamedTuple):
+    """Where a block is, to be read again."""
+
+    start: int
+    length: int
+    is_rename: bool
 
 
 class Log:
@@ -41,6 +85,8 @@ class Log:
         if not lines:
             return
         data = _UNSAFE.sub(lambda found: f"\\u{ord(found[0]):04x}", lines).encode()
+        if len(data) > MAX_LINE and max(map(len, data.split(b"\n"))) > MAX_LINE:
+            raise Refusal("a log entry can take 4 MB at most; shorten its note")
         try:
             self._write(data)
         except OSError as error:
@@ -48,7 +94,24 @@ class Log:
 
     def newest_first(self, query: LogQuery | None = None, until: int | None = None) -> Iterator[LogEntry]:
         """The entries that `query` wants, of those before the byte offset `until`."""
-        return _entries(self._blocks(until), query or LogQuery())
+        reader = _Reader(query)
+        size = self.size()
+        if until is None:
+            until = size
+        elif until < size:
+            for rename in reversed(self.renames_since(until)):
+                reader.pass_upward(rename)
+        for block in self._blocks(until):
+            if block.rename:
+                reader.pass_upward(block.rename)
+            else:
+                yield from reader.entries(block.content, upward=True)
+
+    def oldest_first(self, query: LogQuery | None = None, last: int | None = None) -> Iterator[LogEntry]:
+        """The entries that `query` wants, or the `last` so many of them. One block is held at a time."""
+        reader = _Reader(query)
+        spans, surplus = self._spans_back(reader, last)
+        return islice(self._entries_in(reversed(spans), reader), surplus, None)
 
     def renames_since(self, offset: int) -> list[LogEntry]:
         """The renames from that byte offset on, oldest first."""
@@ -69,39 +132,60 @@ class Log:
             while data:  # A short write means a full disk, which the next write then reports.
                 data = data[file.write(data) :]
 
-    def _blocks(self, until: int | None) -> Iterator[_Block]:
-        """Last first. A rename changes what older lines mean, so each line around one is a block of its own."""
-        moved: Mapping[str, str] = {}
-        if until is None:
-            until = self.size()
-        elif until < self.size():
-            moved = _moved_by(reversed(self.renames_since(until)), moved)
+    def _spans_back(self, reader: _Reader, last: int | None) -> tuple[list[_Span], int]:
+        """The blocks from the end up to the `last` entries, and how many earlier entries the top one holds as well."""
+        spans = []
+        found = 0
+        for start, content, rename in self._blocks(self.size()):
+            if last is not None and found >= last:
+                break
+            if rename:
+                reader.pass_upward(rename)
+            elif last is not None:
+                count = sum(1 for _ in reader.entries(content))
+                found += count
+                if not count:
+                    continue
+            spans.append(_Span(start, len(content), is_rename=rename is not None))
+        return spans, max(0, found - (last or 0))
+
+    def _entries_in(self, spans: Iterable[_Span], reader: _Reader) -> Iterator[LogEntry]:
+        for span in spans:
+            if span.is_rename:
+                reader.pass_downward()
+            else:
+                yield from reader.entries(self._read(span.start, span.length))
+
+    def _blocks(self, until: int) -> Iterator[_Block]:
+        """Last first. A rename changes what older lines mean, so it is a block of its own."""
         for start, content in self._runs_of_lines(until):
-            if _RENAME_MARK not in content:
-                yield _Block(start, content, moved)
-                continue
-            start += len(content)
-            for line in reversed(content.splitlines(keepends=True)):
-                start -= len(line)
-                yield _Block(start, line, moved)
-                moved = _moved_by(_renames_in(line), moved)
+            if _RENAME_MARK in content:
+                yield from _split_at_renames(start, content)
+            else:
+                yield _Block(start, content)
 
     def _runs_of_lines(self, end: int) -> Iterator[tuple[int, bytes]]:
         """Whole lines with their offset, last first. The file is not held open in between."""
-        carried: list[bytes] = []  # The end of a line that starts further up, in pieces, last first.
+        line_end = end  # Of the line that starts further up.
         while end > 0:
             start = max(0, end - _BLOCK)
             try:
                 chunk = self._read(start, end - start)
+                first_line = chunk.find(b"\n") + 1 if start else 0
+                if first_line or not start:
+                    yield start + first_line, self._completed(chunk[first_line:], end, line_end)
+                    line_end = start + first_line
             except FileNotFoundError:
                 return
             end = start
-            first_line = chunk.find(b"\n") + 1 if start else 0
-            if start and not first_line:
-                carried.append(chunk)
-                continue
-            yield start + first_line, b"".join([chunk[first_line:], *reversed(carried)])
-            carried = [chunk[:first_line]]
+
+    def _completed(self, lines: bytes, end: int, line_end: int) -> bytes:
+        """Lines that break off at `end`, with the rest of the last one or, if that is too long, without it."""
+        last_line = lines.rfind(b"\n") + 1
+        length = len(lines) - last_line + line_end - end
+        if length > MAX_LINE + len(b"\r\n"):
+            return lines[:last_line]
+        return lines + self._read(end, line_end - end) if line_end > end else lines
 
     def _read(self, start: int, length: int) -> bytes:
         with self.path.open("rb") as file:
@@ -109,41 +193,18 @@ class Log:
             return file.read(length)
 
 
-def _entries(blocks: Iterable[_Block], query: LogQuery) -> Iterator[LogEntry]:
-    """What `query` wants of each block, from its last line up."""
-    moved: Mapping[str, str] = {}
-    patterns = query.patterns(moved)
-    for block in blocks:
-        if block.moved is not moved:
-            moved = block.moved
-            patterns = query.patterns(moved)
-        for line in reversed(_lines_holding(patterns, block.content)):
-            entry = _entry(line)
-            if entry and moved:
-                entry = entry.with_files(moved)
-            if entry and not entry.renamed_from and query.matches(entry):
-                yield entry
-
-
-def _lines_holding(patterns: list[re.Pattern[bytes]], content: bytes) -> list[bytes]:
-    """Looking at the raw bytes is far quicker than parsing them."""
-    if not patterns:
-        return content.split(b"\n")
-    lowered = content.lower()
-    if not all(pattern.search(lowered) for pattern in patterns):
-        return []
-    pairs = list(zip(lowered.split(b"\n"), content.split(b"\n"), strict=True))
-    for pattern in patterns:
-        pairs = [pair for pair in pairs if pattern.search(pair[0])]
-    return [line for _, line in pairs]
-
-
-def _moved_by(renames: Iterable[LogEntry], moved: Mapping[str, str]) -> Mapping[str, str]:
-    """`moved` with some earlier renames, which come newest first."""
-    for rename in renames:
-        present_name = moved.get(rename.sheet, rename.sheet)
-        moved = {**moved, rename.renamed_from: present_name}
-    return moved
+def _split_at_renames(start: int, content: bytes) -> Iterator[_Block]:
+    """Last first."""
+    end = len(content)
+    line_start = end + 1
+    for line in reversed(content.split(b"\n")):
+        line_start -= len(line) + 1
+        for rename in _renames_in(line):
+            next_line = line_start + len(line) + 1
+            yield _Block(start + next_line, content[next_line:end])
+            yield _Block(start + line_start, line, rename)
+            end = line_start
+    yield _Block(start, content[:end])
 
 
 def _renames_in(content: bytes) -> list[LogEntry]:
@@ -154,6 +215,8 @@ def _renames_in(content: bytes) -> list[LogEntry]:
 
 def _entry(line: bytes) -> LogEntry | None:
     """None for a line that is torn, or holds something else."""
+    if b"{" not in line:
+        return None
     try:
         data = _DECODER.decode(line.decode("utf-8", "replace").removeprefix("\ufeff"))
     except (ValueError, RecursionError):

@@ -16,6 +16,7 @@ from sheetkeeper.tui.screens.log_rows import log_rows
 from sheetkeeper.tui.widgets.panels import Panels
 
 FIRST_PAGE = 120
+_LONG_LOG = 4 * 1024 * 1024  # Searching more bytes than this would hold up a key.
 
 
 class _Shown(NamedTuple):
@@ -52,7 +53,8 @@ class LogPane:
         size = 0
         with suppress(OSError):
             size = self._session.campaign.log.size()
-        shown = _Shown(size, self.search, in_background=is_typing and bool(self.search))
+        cannot_wait = is_typing or size > _LONG_LOG
+        shown = _Shown(size, self.search, in_background=cannot_wait and bool(self.search))
         if shown == self._shown:
             return
         is_same_search = self._shown is not None and self._shown.search == self.search

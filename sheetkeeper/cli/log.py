@@ -1,0 +1,40 @@
+"""The command that shows past rolls. It holds only a few of them at a time."""
+
+from argparse import Namespace
+
+from sheetkeeper import garbage
+from sheetkeeper.cli.console import say, say_json
+from sheetkeeper.export.roll_line import roll_line
+from sheetkeeper.store.folders import find_folder
+from sheetkeeper.store.log import Log
+from sheetkeeper.store.log_entry import LogEntry
+from sheetkeeper.store.log_query import LogQuery
+
+
+def log(arguments: Namespace) -> None:
+    query = _query(arguments)
+    garbage.resume_collecting()
+    for entry in Log(find_folder(arguments.dir)).oldest_first(query, arguments.last):
+        if arguments.json:
+            say_json(entry.as_json())
+        else:
+            say(_line(entry, arguments.format))
+
+
+def _query(arguments: Namespace) -> LogQuery:
+    if not arguments.who:
+        return LogQuery(text=arguments.search)
+    from sheetkeeper.cli.opening import open_session
+    from sheetkeeper.play.lookup import log_query
+
+    return log_query(open_session(arguments).campaign, arguments.who, arguments.search)
+
+
+def _line(entry: LogEntry, format: str) -> str:
+    line = roll_line(entry, format)
+    if format == "text":
+        when = entry.time[:16].replace("T", " ")
+        return f"{when}  {line}"
+    if format == "markdown":
+        return f"- {line}"  # Bare lines would run together into one paragraph.
+    return line
