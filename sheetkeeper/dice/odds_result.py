@@ -20,7 +20,10 @@ class Odds:
     (`exact` is False) counts `samples` rolls, and its `lowest` and `highest` are only those that came up.
     """
 
-    def __init__(self, notation: str, weights: Mapping[Exact, int], out_of: int, depth: int, samples: int) -> None:
+    def __init__(
+        self, notation: str, weights: Mapping[Exact, int], out_of: int, depth: int, samples: int, cost: float = 0
+    ) -> None:
+        self.cost = cost  # The work that it took, in rough microseconds.
         self._weights = sorted(weights.items())
         self._out_of = out_of
         self._followed = sum(weights.values())
@@ -75,9 +78,9 @@ def odds(notation: str, *, values: Values | None = None, depth: int = 9, seconds
     filled = fill(notation, values)
     try:
         tree = parse(filled)
-        weights, out_of, samples = totals(tree, depth, seconds)
+        weights, out_of, samples, cost = totals(tree, depth, seconds)
     except DiceError as error:
         if filled == notation:
             raise error from None
         raise error.within(filled) from None
-    return Odds(filled, weights, out_of, depth, samples)
+    return Odds(filled, weights, out_of, depth, samples, cost)

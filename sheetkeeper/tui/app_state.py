@@ -62,7 +62,7 @@ class AppState:
         self.recall = Recall()
         self.panels = Panels()
         self.log = LogPane(session, self.panels, self.keymap, self.background)
-        self.sheet_screen = SheetScreen(session, self.panels, self.keymap)
+        self.sheet_screen = SheetScreen(session, self.panels, self.keymap, self.background)
         self.encounter_screen = EncounterScreen(session, self.panels, self.keymap)
         self.screen: Screen = self.sheet_screen
         self.watcher = Watcher(self.campaign)

@@ -1,7 +1,7 @@
 """Works out the odds of a tree: exactly if the budget allows, or else by rolling it many times."""
 
 from collections.abc import Mapping
-from typing import cast
+from typing import NamedTuple, cast
 
 from ..arithmetic import Exact, as_total, checked
 from ..tree import Node
@@ -13,15 +13,24 @@ from .sums import Numbers
 _ROUNDING_COST = 15.0
 
 
-def totals(tree: Node, depth: int, seconds: float) -> tuple[Mapping[Exact, int], int, int]:
-    """The weight of each total, what the weights are out of, and the number of samples (0 when exact)."""
-    result = _exact_totals(tree, depth, Budget(seconds))
+class Totals(NamedTuple):
+    weights: Mapping[Exact, int]
+    out_of: int
+    samples: int  # 0 when exact.
+    cost: float  # In rough microseconds.
+
+
+def totals(tree: Node, depth: int, seconds: float) -> Totals:
+    """The weight of each total."""
+    budget = Budget(seconds)
+    result = _exact_totals(tree, depth, budget)
     if result is not None:
         weights = cast("dict[Exact, int]", result.weights)
-        return weights, result.out_of, 0
-    counts = sample(tree, Budget(seconds / 2))
+        return Totals(weights, result.out_of, 0, budget.spent)
+    for_samples = Budget(seconds / 2)
+    counts = sample(tree, for_samples)
     samples = counts.total()
-    return counts, samples, samples
+    return Totals(counts, samples, samples, min(budget.spent, budget.whole) + for_samples.spent)
 
 
 def _exact_totals(tree: Node, depth: int, budget: Budget) -> Numbers | None:

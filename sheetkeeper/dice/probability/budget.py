@@ -28,8 +28,14 @@ class Budget:
     """The cost that may still be spent."""
 
     def __init__(self, seconds: float) -> None:
-        self._left = seconds * _MICROSECONDS_IN_SECOND
+        self.whole = seconds * _MICROSECONDS_IN_SECOND
+        self._left = self.whole
         self._deadline = monotonic() + seconds * _CLOCK_SLACK + _CLOCK_GRACE_SECONDS
+
+    @property
+    def spent(self) -> float:
+        """All that has been declared, with the last piece even if that was refused."""
+        return self.whole - self._left
 
     def spend(self, cost: float) -> None:
         self._left -= cost

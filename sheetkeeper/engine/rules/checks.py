@@ -3,15 +3,15 @@
 import math
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
-from functools import cached_property
 from typing import NamedTuple
 
 from sheetkeeper import dice
 from sheetkeeper.engine.fields.base import Understood
 from sheetkeeper.engine.fields.choice import StatName
 from sheetkeeper.engine.fields.dice import dice_names_in
-from sheetkeeper.engine.formulas.formula import NO_LIST, UsedName
+from sheetkeeper.engine.formulas.formula import NO_LIST, Formula, UsedName
 from sheetkeeper.engine.formulas.values import DiceValues, FormulaError, Named, Unusable, Value, layered, usable
+from sheetkeeper.engine.rules.odds_allowance import Allowance, TooCostly
 from sheetkeeper.engine.rules.options import Given, as_list, bind, work_out
 from sheetkeeper.engine.rules.outcome_odds import DiceResults, by_faces, by_total
 from sheetkeeper.engine.rules.subjects import Subject, stat_subject
@@ -22,6 +22,7 @@ from sheetkeeper.words import percent
 
 MAX_ODDS_COST = 50_000  # For trying the outcomes on every way that the dice can fall.
 _LEAST_OUTCOME_COST = 10
+_FINEST_CHANCE = 10**1000  # A finer chance is rounded, for its digits could be neither logged nor read.
 
 
 class Amounts(NamedTuple):
@@ -30,6 +31,11 @@ class Amounts(NamedTuple):
     call: Call
     options: dict[str, int]
     rolls: dict[str, dice.Roll]
+
+
+class _Odds(NamedTuple):
+    chances: list[tuple[Outcome, Fraction]]
+    exact: bool
 
 
 class Check:
@@ -57,6 +63,7 @@ class Check:
         for name in sorted(_needed_after_rolling(rule) & self._values.keys()):
             usable(self._values[name])  # A missing option is asked for now, not once the dice have fallen.
         self.notices = list(self._notices())
+        self._odds: _Odds | None = None
 
     @property
     def label(self) -> str:
@@ -73,12 +80,22 @@ class Check:
             words.append(f"({', '.join(in_brackets)})")
         return " ".join(words)
 
-    @cached_property
+    @property
+    def odds_key(self) -> object:
+        """Equal for checks that have the same odds, among those of one character at one target."""
+        decisive = {name.partition(".")[0] for name in _names_in_tests(self.rule)}
+        values = [(name, value) for name, value in self._values.items() if name.partition(".")[0] in decisive]
+        return self.rule.name, self.notation, repr(values)
+
+    def work_out_odds(self, allowance: Allowance) -> _Odds:
+        """Have the odds at hand from now on, or raise TooCostly. Unless this is called first, any cost is paid."""
+        if self._odds is None:
+            self._odds = self._odds_within(allowance)
+        return self._odds
+
+    @property
     def chances(self) -> list[tuple[Outcome, Fraction]]:
-        found = [Fraction(0)] * len(self.rule.outcomes)
-        for total, faces, chance in self._dice_results.results:
-            found[self._outcome_position(total, faces)] += chance
-        return list(zip(self.rule.outcomes, found, strict=True))
+        return self.work_out_odds(Allowance()).chances
 
     @property
     def chance(self) -> Fraction:
@@ -87,7 +104,7 @@ class Check:
 
     @property
     def exact(self) -> bool:
-        return self._dice_results.exact
+        return self.work_out_odds(Allowance()).exact
 
     def percent(self, chance: Fraction | None = None) -> str:
         """One of its chances, by default that of success, marked if it is an estimate."""
@@ -108,14 +125,27 @@ class Check:
         options = {key: action.amounts[key].clamp(math.floor(roll.total)) for key, roll in rolls.items()}
         return Amounts(call, options, rolls)
 
-    @cached_property
-    def _dice_results(self) -> DiceResults:
+    def _odds_within(self, allowance: Allowance) -> _Odds:
         tests = [outcome.when for outcome in self.rule.outcomes if outcome.when]
-        cost = sum(test.cost.total() for test in tests)
-        most = MAX_ODDS_COST // max(_LEAST_OUTCOME_COST, cost)
+        cost_each = max(_LEAST_OUTCOME_COST, sum(test.cost.total() for test in tests))
+        results, exact = self._dice_results(tests, MAX_ODDS_COST // cost_each, allowance)
+        cost = len(results) * cost_each
+        if cost > allowance.limit:
+            raise TooCostly
+        allowance.charge(cost)
+
+        found = [Fraction(0)] * len(self.rule.outcomes)
+        for total, faces, chance in results:
+            found[self._outcome_position(total, faces)] += chance
+        if any(chance.denominator > _FINEST_CHANCE for chance in found):
+            found = _rounded(found)
+            exact = False
+        return _Odds(list(zip(self.rule.outcomes, found, strict=True)), exact)
+
+    def _dice_results(self, tests: Sequence[Formula], most: int, allowance: Allowance) -> DiceResults:
         if self._sees_faces and any(UsedName(FACES, NO_LIST) in test.names for test in tests):
-            return by_faces(self.notation, most, ordered=any("nth" in test.calls for test in tests))
-        return by_total(self.notation, most)
+            return by_faces(self.notation, most, allowance, ordered=any("nth" in test.calls for test in tests))
+        return by_total(self.notation, most, allowance)
 
     def _notices(self) -> Iterator[str]:
         """The notices that apply. A notice is only advice, so one that cannot be decided does not stop the check."""
@@ -176,14 +206,25 @@ def _names_in(call: Call) -> set[str]:
     return {name for notation in call.options.values() for name in dice_names_in(notation)}
 
 
+def _names_in_tests(rule: CheckRule) -> set[str]:
+    tests = [outcome.when for outcome in rule.outcomes if outcome.when]
+    return {name for test in tests for name, _ in test.names}
+
+
 def _needed_after_rolling(rule: CheckRule) -> set[str]:
-    needed = set()
+    needed = _names_in_tests(rule)
     for outcome in rule.outcomes:
-        if outcome.when:
-            needed |= {name for name, _ in outcome.when.names}
         if outcome.then:
             needed |= _names_in(outcome.then)
     return needed
+
+
+def _rounded(chances: list[Fraction]) -> list[Fraction]:
+    """Each to the finest chance. What is possible stays so, at the expense of the likeliest."""
+    weights = [math.ceil(chance * _FINEST_CHANCE) for chance in chances]
+    likeliest = weights.index(max(weights))
+    weights[likeliest] -= max(0, sum(weights) - _FINEST_CHANCE)
+    return [Fraction(weight, _FINEST_CHANCE) for weight in weights]
 
 
 def _merged(subject: Subject, given: Given) -> dict[str, Understood]:

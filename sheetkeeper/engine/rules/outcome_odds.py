@@ -5,13 +5,14 @@ Odds are shown beside rows of the editor, so the work is bounded.
 
 import math
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from fractions import Fraction
-from functools import lru_cache
+from functools import partial
 from typing import NamedTuple, TypeAlias
 
 from sheetkeeper import dice
 from sheetkeeper.dice.faces import Faces
+from sheetkeeper.engine.rules.odds_allowance import Allowance, TooCostly
 
 MAX_SECONDS = 0.1
 MAX_ROLLS = 1500
@@ -19,6 +20,11 @@ MAX_SAMPLED_WORK = 30_000  # In draws and characters of notation.
 
 # Any more dice with two sides would pass MAX_ROLLS. This stops dice with one side too.
 _MAX_DRAWS = MAX_ROLLS.bit_length()
+
+_MICROSECONDS = 1e6
+_ROLL_COST = 25  # In rough microseconds, as all costs here.
+_DRAW_COST = 2  # Or of a character of notation.
+_MOST_KEPT = 512
 
 _Sides: TypeAlias = tuple[int, ...]  # For each die that is drawn, the index of the side that it shows.
 
@@ -38,26 +44,69 @@ class DiceResults(NamedTuple):
     exact: bool
 
 
-@lru_cache(maxsize=256)
-def by_total(notation: str, most: int) -> DiceResults:
+_kept: dict[object, DiceResults] = {}
+
+
+def by_total(notation: str, most: int, allowance: Allowance) -> DiceResults:
     """At most `most` results, told apart by their totals alone."""
-    odds = dice.odds(notation, seconds=MAX_SECONDS)
+    return _kept_or_made((notation, most), partial(_by_total, notation, most, allowance))
+
+
+def by_faces(notation: str, most: int, allowance: Allowance, *, ordered: bool) -> DiceResults:
+    """At most `most` results, told apart by their faces too, and by the order of those if that matters."""
+    return _kept_or_made((notation, most, ordered), partial(_by_faces, notation, most, allowance, ordered=ordered))
+
+
+def _kept_or_made(key: object, make: Callable[[], DiceResults]) -> DiceResults:
+    """Results never depend on the allowance, so whoever has paid for them has paid for all."""
+    results = _kept.get(key) or make()
+    if len(_kept) >= _MOST_KEPT:
+        _kept.clear()
+    _kept[key] = results
+    return results
+
+
+def _by_total(notation: str, most: int, allowance: Allowance) -> DiceResults:
+    if not allowance.limit:
+        raise TooCostly
+    seconds = min(MAX_SECONDS, allowance.limit / _MICROSECONDS)
+    odds = dice.odds(notation, seconds=seconds)
+    allowance.charge(odds.cost)
+    if not odds.exact and seconds < MAX_SECONDS:
+        raise TooCostly
     results = [DiceResult(total, (), chance) for total, chance in odds.items()]
     exact = odds.exact and not odds.left_out
     return _at_most(most, results, exact=exact)
 
 
-@lru_cache(maxsize=256)
-def by_faces(notation: str, most: int, *, ordered: bool) -> DiceResults:
-    """At most `most` results, told apart by their faces too, and by the order of those if that matters."""
+def _by_faces(notation: str, most: int, allowance: Allowance, *, ordered: bool) -> DiceResults:
+    roller = _Roller(notation, allowance)
     try:
-        rolls = list(_every_roll(notation))
+        rolls = list(_every_roll(roller))
         exact = True
     except _TooManyRolls:
-        rolls = _sampled_rolls(notation)
+        rolls = _sampled_rolls(roller)
         exact = False
     results = _results_of(rolls, ordered=ordered)
     return _at_most(most, results, exact=exact)
+
+
+class _Roller:
+    """Rolls one notation again and again, as long as the allowance lasts."""
+
+    def __init__(self, notation: str, allowance: Allowance) -> None:
+        self.notation = notation
+        self._allowance = allowance
+        self._left = allowance.limit
+
+    def __call__(self, source: dice.Source) -> dice.Roll:
+        if self._left <= 0:
+            raise TooCostly
+        roll = dice.roll(self.notation, source=source)
+        cost = _ROLL_COST + _DRAW_COST * (len(roll.faces) + len(self.notation))
+        self._left -= cost
+        self._allowance.charge(cost)
+        return roll
 
 
 class _Rolled(NamedTuple):
@@ -99,21 +148,22 @@ class _Explorer(dice.Source):
         return die.sides[side]
 
 
-def _every_roll(notation: str) -> Iterator[_Rolled]:
+def _every_roll(roller: _Roller) -> Iterator[_Rolled]:
     waiting: list[_Sides] = [()]
     while waiting:
         planned = waiting.pop()
         source = _Explorer(planned, waiting)
-        roll = dice.roll(notation, source=source)
+        roll = roller(source)
         yield _Rolled(roll.total, tuple(roll.faces), source.one_in)
 
 
-def _sampled_rolls(notation: str) -> list[_Rolled]:
+def _sampled_rolls(roller: _Roller) -> list[_Rolled]:
+    notation = roller.notation
     source = dice.Source(seed=notation)  # Seeded, so that the odds keep still.
     rolls: list[dice.Roll] = []
     work = 0
     while len(rolls) < MAX_ROLLS and work < MAX_SAMPLED_WORK:
-        roll = dice.roll(notation, source=source)
+        roll = roller(source)
         rolls.append(roll)
         work += len(roll.faces) + len(notation)
     return [_Rolled(roll.total, tuple(roll.faces), len(rolls)) for roll in rolls]

@@ -23,6 +23,7 @@ from sheetkeeper.tui.commands.typed_roll import TypedRoll, split_check
 from sheetkeeper.tui.dialogs.dialog import Dialog, DialogKey
 from sheetkeeper.tui.drawing.lines import padded, spread, text, wrapped
 from sheetkeeper.tui.drawing.row import Row
+from sheetkeeper.tui.screens.live_odds import PENDING, LiveOdds
 from sheetkeeper.words import matching, plain
 
 MOST_TRIED = 50
@@ -62,6 +63,7 @@ class CheckPrompt(Dialog):
         self._highlighted_subject = subject_at(character, item.path) if item else None
         self._subjects = [self._highlighted_subject] if self._highlighted_subject else self._all_subjects()
         self._in_play = names_in_play(state.campaign)
+        self._live_odds = LiveOdds(state.background, "check odds")
 
         last = state.recall.attacks.get(self._sheet.ref, Attack())
         self._usual_target = state.screen.usual_target(last.target)
@@ -157,7 +159,7 @@ class CheckPrompt(Dialog):
     def _draw(self, variant: _Variant, width: int) -> list[Text]:
         try:
             _, check, target = checking.prepare(self._state.session, self._sheet, self._request(variant))
-            odds = _odds(check)
+            odds = _odds(self._live_odds.ready(check))
         except EXPECTED as error:
             return wrapped(text((variant.subject.label, "bold"), "  ", (explain(error), "bad")), width, hanging=2)
         label = text((check.label, "bold"))
@@ -229,8 +231,10 @@ def _usage(subject: Subject, but: object) -> str:
     return "optional: " + " · ".join([*usages, "faces=6,1 for real dice", "# a note"])
 
 
-def _odds(check: Check) -> Text:
+def _odds(check: Check | None) -> Text:
     """The chance of each outcome or, where there are only two, of success."""
+    if not check:
+        return text((PENDING, "faint"))
     chances = check.chances
     if len(chances) <= 2:
         chances = [(outcome, chance) for outcome, chance in chances if outcome.success]

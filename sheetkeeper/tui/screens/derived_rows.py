@@ -12,6 +12,7 @@ from sheetkeeper.engine.sheet.derived import Derived
 from sheetkeeper.errors import EXPECTED, explain
 from sheetkeeper.tui.drawing.lines import fitted, flowed, meter, spread, text, widest, wrapped
 from sheetkeeper.tui.drawing.row import Row, fixed, note
+from sheetkeeper.tui.screens.live_odds import LiveOdds
 from sheetkeeper.tui.screens.sheet_items import ValueItem
 from sheetkeeper.words import label_of
 
@@ -23,7 +24,7 @@ _MOST_IGNORED = 8
 _MOST_CHOICES = 6
 
 
-def derived_rows(character: Character, height: int) -> list[Row]:
+def derived_rows(character: Character, height: int, odds: LiveOdds) -> list[Row]:
     values = character.derived.values()
     # Each part has a line of its own where there is room for that.
     is_roomy = sum(1 + len(value.parts) + len(value.ignored) for value in values) <= height
@@ -43,7 +44,7 @@ def derived_rows(character: Character, height: int) -> list[Row]:
     if rows:
         rows.append(fixed(text()))
     rows.append(fixed(text((character.summary, "head"))))
-    return rows + _odds_rows(character, subjects) if has_choice else rows
+    return rows + _odds_rows(character, subjects, odds) if has_choice else rows
 
 
 def _draw(derived: Derived, now: int | None, label_width: int, is_roomy: bool, width: int) -> list[Text]:
@@ -72,7 +73,7 @@ def _parts(derived: Derived, is_roomy: bool, width: int) -> list[Text]:
     return lines if is_roomy else flowed(lines, width, ", ", 2)
 
 
-def _odds_rows(character: Character, subjects: Sequence[Subject]) -> list[Row]:
+def _odds_rows(character: Character, subjects: Sequence[Subject], odds: LiveOdds) -> list[Row]:
     """For a check with a choice, such as how hard it is: each stat's chance at each."""
     choices = dict(list(each_choice(subjects[0]).items())[:_MOST_CHOICES])
     label_width = widest([subject.label for subject in subjects], _WIDEST_STAT)
@@ -80,12 +81,22 @@ def _odds_rows(character: Character, subjects: Sequence[Subject]) -> list[Row]:
     rows = [fixed(text()), Row(partial(_across, text(), headings, label_width))]
     try:
         for subject in subjects:
-            cells = [text(Check(character, subject, given).percent()) for given in choices.values()]
-            rows.append(Row(partial(_across, text((subject.label, "bold")), cells, label_width)))
+            checks = [Check(character, subject, given) for given in choices.values()]
+            if subject is subjects[0]:
+                odds.ready(checks[0])  # If the outcomes cannot be decided, the note says why.
+            rows.append(Row(partial(_draw_odds, subject.label, checks, odds, label_width)))
     except EXPECTED as error:
         advice = "" if character.summary else " Press + on a stat, or paste a short form."
         return [note(f"{explain(error)}.{advice}")]
     return rows
+
+
+def _draw_odds(label: str, checks: list[Check], odds: LiveOdds, label_width: int, width: int) -> list[Text]:
+    try:
+        cells = [text(odds.percent(check)) for check in checks]
+    except EXPECTED as error:
+        return wrapped(text((label, "bold"), " ", (explain(error), "faint")), width, hanging=2)
+    return _across(text((label, "bold")), cells, label_width, width)
 
 
 def _across(label: Text, cells: list[Text], label_width: int, width: int) -> list[Text]:

@@ -20,6 +20,7 @@ from sheetkeeper.errors import EXPECTED
 from sheetkeeper.play.typed_values import text_at
 from sheetkeeper.tui.drawing.lines import padded, prose, spread, text, widest, wrapped
 from sheetkeeper.tui.drawing.row import Draw, Row
+from sheetkeeper.tui.screens.live_odds import LiveOdds
 from sheetkeeper.tui.screens.sheet_items import Adder, Anchors, Folder, ProblemItem, SheetItem, ValueItem
 from sheetkeeper.words import label_of
 
@@ -37,12 +38,14 @@ class SheetRows:
         character: Character,
         unfolded: Collection[KeyPath],
         has_draft: Callable[[KeyPath], bool],
+        odds: LiveOdds,
         prose_lines: int,
     ) -> None:
         """`unfolded` and `has_draft` go by anchors."""
         self._character = character
         self._unfolded = unfolded
         self._has_draft = has_draft
+        self._live_odds = odds
         self._prose_lines = prose_lines
         self._anchors = Anchors(character)
         self._without_row = {problem.path: problem for problem in character.problems}
@@ -169,7 +172,9 @@ class SheetRows:
     def _odds(self, path: KeyPath) -> Text:
         try:
             subject = subject_at(self._character, path)
-            return text(Check(self._character, subject, {}).percent() if subject else "")
+            if not subject:
+                return text()
+            return text(self._live_odds.percent(Check(self._character, subject, {})))
         except EXPECTED:
             return text()
 

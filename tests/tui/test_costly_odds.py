@@ -1,0 +1,61 @@
+import threading
+
+import pytest
+
+from sheetkeeper import dice
+from sheetkeeper.engine.rules import odds_allowance, outcome_odds
+from sheetkeeper.engine.rules.listed_odds import listed_percent
+from tests.engine.games import PASS_ON, character, check, game
+
+SYSTEM = """
+[fields.stats]
+kind = "stats"
+stats = { might = "", wits = "" }
+[check]
+options.stat = { kind = "stat" }
+options.how = { kind = "choice", values = { easy = 6, hard = 8 } }
+roll = "500d@how!kh250 + @stat"
+""" + PASS_ON("total > 0")
+
+
+@pytest.fixture
+def asked(monkeypatch):
+    """The thread and the seconds of each request for odds."""
+    asked = []
+    odds = dice.odds
+
+    def counted(notation, seconds):
+        asked.append((threading.current_thread(), seconds))
+        return odds(notation, seconds=seconds)
+
+    monkeypatch.setattr(dice, "odds", counted)
+    monkeypatch.setattr(outcome_odds, "_kept", {})
+    return asked
+
+
+@pytest.mark.parametrize("keys", ["", "r"])
+async def test_costly_odds_are_filled_in_from_the_background(folder, launch, asked, keys):
+    (folder / "systems").mkdir()
+    (folder / "systems/heavy.toml").write_text(SYSTEM)
+    (folder / "a.toml").write_text('system = "heavy"\nstats = { might = 1, wits = 2 }\n')
+    async with launch("a.toml", size=(100, 30)) as app:
+        await app.press(keys)
+        for _ in range(20):
+            if "…" in app.screen:
+                await app.settle()
+        in_editor_and_sidebar = 2 + 4
+        assert app.screen.count("~100%") == in_editor_and_sidebar + 2 * len(keys)
+    assert all(seconds < outcome_odds.MAX_SECONDS for thread, seconds in asked if thread is threading.main_thread())
+
+
+def test_a_listing_leaves_out_costly_odds_past_its_allowance(asked, monkeypatch):
+    monkeypatch.setattr(odds_allowance, "LISTING_COST", 1)
+    who = character(game(f"[check]\noptions.n = {{ kind = 'number' }}\nroll = '(@n)d6!kh1'\n{PASS_ON('total > 0')}"))
+    percents = [listed_percent(check(who, f"check n={count}")) for count in range(900, 930)]
+    assert percents == ["~100%"] + [""] * 29
+    assert [seconds for _, seconds in asked].count(outcome_odds.MAX_SECONDS) == 1
+
+
+def test_a_chance_with_thousands_of_digits_is_rounded():
+    who = character(game(f"[check]\nroll = '400d1000000000000=1'\n{PASS_ON('total > 0')}"))
+    assert len(str(check(who, "check").chance)) < 2100
