@@ -8,19 +8,7 @@ from sheetkeeper.engine.edits import ABSENT, Edit, KeyPath, Put, Reorder, moved,
 from sheetkeeper.errors import Refusal
 from sheetkeeper.play import renames
 from sheetkeeper.play.combatants import Combatant, combatants
-from sheetkeeper.play.results import (
-    MAX_COMBATANTS,
-    TOO_MANY,
-    EncounterEnded,
-    Joined,
-    Left,
-    Moved,
-    Noted,
-    Result,
-    RoundBegun,
-    Sorted,
-    TurnMarked,
-)
+from sheetkeeper.play.results import EncounterEnded, Joined, Left, Moved, Noted, Result, RoundBegun, Sorted, TurnMarked
 from sheetkeeper.play.session import Session
 from sheetkeeper.store.campaign import Sheet
 from sheetkeeper.store.character_ref import CharacterRef

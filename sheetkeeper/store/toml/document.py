@@ -114,9 +114,12 @@ class Document:
         raw = text.encode(encoding)
         if len(raw) > MAX_BYTES:
             raise Refusal(f"this would take {self.path.name} past the limit of 2 MB")
-        if limit := size_problem(text):
-            raise Refusal(f"this would take {self.path.name} past a limit: {limit}")
-        return Document(self.path, raw)
+        try:
+            return Document(self.path, raw)
+        except FileError:
+            if limit := size_problem(text):
+                raise Refusal(f"this would take {self.path.name} past a limit: {limit}") from None
+            raise
 
     def _layout_refusal(self) -> Refusal:
         return Refusal(f"{self.path.name} is laid out in a way that this change would upset; make it in your editor")
