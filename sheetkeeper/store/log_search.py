@@ -52,12 +52,15 @@ def _searchable_json(content: bytes) -> bytes:
         content = re.sub(_ESCAPE, lambda escape: _unescaped(escape[0]), content)
     unusual = set(content.translate(None, _ASCII).decode(errors="ignore"))
     changing = [character for character in unusual if _plain(character) != character]
+    if not changing:
+        return content.lower()
+    text = content.decode(errors="replace")
     if len(changing) > _MOST_REPLACED:
-        forms = {ord(character): _plain(character) for character in changing}
-        return content.decode(errors="replace").translate(forms).encode().lower()
-    for character in changing:
-        content = content.replace(character.encode(), _plain(character).encode())
-    return content.lower()
+        text = text.translate({ord(character): _plain(character) for character in changing})
+    else:
+        for character in changing:
+            text = text.replace(character, _plain(character))
+    return text.encode().lower()
 
 
 @lru_cache(maxsize=1 << 14)

@@ -1,11 +1,12 @@
 """The rows of the sidebar: each derived value with where it comes from, and the odds of each stat."""
 
-from collections.abc import Sequence
-from functools import partial
+from collections.abc import Callable, Iterable, Sequence
+from functools import cache, partial
 
 from rich.text import Text
 
 from sheetkeeper.engine.rules.checks import Check, each_choice
+from sheetkeeper.engine.rules.options import Given
 from sheetkeeper.engine.rules.subjects import Subject, stat_subjects
 from sheetkeeper.engine.sheet.character import Character
 from sheetkeeper.engine.sheet.derived import Derived
@@ -22,6 +23,7 @@ _LONGEST_METER = 20
 _ROOM_FOR_NUMBERS = 7
 _MOST_IGNORED = 8
 _MOST_CHOICES = 6
+_MOST_TRIED = 12  # The checks of further stats are made ready only when they come into view.
 
 
 def derived_rows(character: Character, height: int, odds: LiveOdds) -> list[Row]:
@@ -80,10 +82,10 @@ def _odds_rows(character: Character, subjects: Sequence[Subject], odds: LiveOdds
     headings = [text((label_of(name), "faint")) for name in choices]
     rows = [fixed(text()), Row(partial(_across, text(), headings, label_width))]
     try:
-        for subject in subjects:
-            checks = [Check(character, subject, given) for given in choices.values()]
-            if subject is subjects[0]:
-                odds.ready(checks[0])  # If the outcomes cannot be decided, the note says why.
+        for index, subject in enumerate(subjects):
+            checks = cache(partial(_checks, character, subject, choices.values()))
+            if index < _MOST_TRIED:
+                odds.ready(checks()[0])  # If that fails, one note says why.
             rows.append(Row(partial(_draw_odds, subject.label, checks, odds, label_width)))
     except EXPECTED as error:
         advice = "" if character.summary else " Press + on a stat, or paste a short form."
@@ -91,9 +93,15 @@ def _odds_rows(character: Character, subjects: Sequence[Subject], odds: LiveOdds
     return rows
 
 
-def _draw_odds(label: str, checks: list[Check], odds: LiveOdds, label_width: int, width: int) -> list[Text]:
+def _checks(character: Character, subject: Subject, choices: Iterable[Given]) -> list[Check]:
+    return [Check(character, subject, given) for given in choices]
+
+
+def _draw_odds(
+    label: str, checks: Callable[[], list[Check]], odds: LiveOdds, label_width: int, width: int
+) -> list[Text]:
     try:
-        cells = [text(odds.percent(check)) for check in checks]
+        cells = [text(odds.percent(check)) for check in checks()]
     except EXPECTED as error:
         return wrapped(text((label, "bold"), " ", (explain(error), "faint")), width, hanging=2)
     return _across(text((label, "bold")), cells, label_width, width)
