@@ -1,4 +1,5 @@
 import threading
+from fractions import Fraction
 
 import pytest
 
@@ -56,6 +57,9 @@ def test_a_listing_leaves_out_costly_odds_past_its_allowance(asked, monkeypatch)
     assert [seconds for _, seconds in asked].count(outcome_odds.MAX_SECONDS) == 1
 
 
-def test_a_chance_with_thousands_of_digits_is_rounded():
-    who = character(game(f"[check]\nroll = '400d1000000000000=1'\n{PASS_ON('total > 0')}"))
-    assert len(str(check(who, "check").chance)) < 2100
+def test_a_chance_with_over_a_thousand_digits_is_rounded():
+    who = character(game(f"[check]\nroll = '700d30kh1'\n{PASS_ON('total == 30')}"))
+    prepared = check(who, "check")
+    truth = 1 - Fraction(29, 30) ** 700
+    assert 0 < abs(prepared.chance - truth) < Fraction(1, 10**999)
+    assert not prepared.exact
