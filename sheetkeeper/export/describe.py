@@ -10,6 +10,7 @@ from sheetkeeper.engine.fields.stats import Stats
 from sheetkeeper.engine.fields.tables import Container, EntryList, Group
 from sheetkeeper.engine.formulas.values import Unusable
 from sheetkeeper.engine.rules.checks import Check, each_choice
+from sheetkeeper.engine.rules.listed_odds import listed_percent
 from sheetkeeper.engine.rules.options import Given
 from sheetkeeper.engine.rules.subjects import Subject, entry_subject, stat_subject
 from sheetkeeper.engine.sheet.character import Character, EntryRef
@@ -188,7 +189,7 @@ def _odds(character: Character, subject: Subject, label: str, given: Given) -> C
     try:
         check = Check(character, subject, given)
         can_succeed = any(outcome.success for outcome in check.rule.outcomes)
-        percent = check.percent() if can_succeed else ""
+        percent = listed_percent(check) if can_succeed else ""
     except (Refusal, DiceError):
         return None
     return CheckOdds(label=_line(label), notation=_line(check.notation), percent=percent)

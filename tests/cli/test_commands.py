@@ -132,5 +132,6 @@ def test_the_files_in_the_manual_are_valid(run, folder):
     examples = re.findall(r"```toml\n(.*?)```", (DOCS / "files.md").read_text("utf-8"), re.DOTALL)
     for name, text in zip(["juno", "marit", "campaign", "encounter"], examples, strict=True):
         (folder / f"{name}.toml").write_text(text, "utf-8")
-    assert run("validate").out == "No problems in 4 files.\n"
+    (folder / "eel.toml").write_text('system = "basic"\noverride.health = 4\n')
+    assert run("validate").out == "No problems in 5 files.\n"
     assert "Defense 2 → 3" in run("set", "marit", "items+=Tarred jack").out

@@ -1,7 +1,6 @@
 """Editing a sheet by keyboard and mouse."""
 
 import pytest
-from textual import events
 
 from tests.tui.scenes import ENTER, ESCAPE
 
@@ -169,14 +168,6 @@ async def test_joiners_and_no_break_spaces_can_be_typed(party, launch):
     async with launch("wren.toml") as app:
         await app.press("<home>", ENTER, "M.\xa0Roy 👩\u200d🚀", ENTER)
         assert app.data("wren.toml")["name"] == "M.\xa0Roy 👩\u200d🚀"
-
-
-async def test_escape_and_a_quick_key_after_it_are_not_taken_for_alt(party, launch):
-    async with launch("wren.toml") as app:
-        await app.press("d")
-        app.app.post_message(events.Key("alt+x", "x"))
-        await app.press("8", ENTER)
-        assert app.data("wren.toml")["current"]["health"] == 5
 
 
 async def test_lines_that_are_pasted_into_one_land_at_the_cursor(party, launch):

@@ -73,7 +73,7 @@ class _Export:
 
     def _confirm(self, format: str, typed: str) -> None:
         path = _typed_path(typed)
-        if not path.is_file():
+        if not os.path.isfile(path):  # noqa: PTH113  A name that cannot be looked up is reported by the write.
             self._begin(format, path)
             return
         choices: list[Choice[Run]] = [

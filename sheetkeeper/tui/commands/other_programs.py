@@ -65,6 +65,7 @@ def copy(state: AppState, content: str, what: str) -> None:
             state.status.say_failed(f"no clipboard took {what}")
         else:
             state.ask(_text_to_select(content, state.app.size.width))
+            state.status.say(f"This is {what}.")
 
     content = encodable(content)
     state.app.copy_to_clipboard(content)

@@ -1,6 +1,5 @@
 """What follows a check: rolling it again, applying it, and finding it in the log."""
 
-from sheetkeeper import dice
 from sheetkeeper.errors import Refusal
 from sheetkeeper.play import check_history, checking, rolls
 from sheetkeeper.play.combatants import targets, told_apart
@@ -16,6 +15,7 @@ from sheetkeeper.tui.dialogs.dialog import Dialog
 from sheetkeeper.tui.dialogs.menu import Choice, Menu
 from sheetkeeper.tui.dialogs.prompt import Prompt
 from sheetkeeper.tui.drawing.lines import text
+from sheetkeeper.typed_dice import read_faces
 
 
 def reroll(state: AppState, *, by_hand: bool = False) -> None:
@@ -26,7 +26,7 @@ def reroll(state: AppState, *, by_hand: bool = False) -> None:
         raise Refusal("only a character's last check can be rerolled")
 
     def roll(typed: str) -> None:
-        faces = dice.read_faces(typed) if typed.strip() else None
+        faces = read_faces(typed) if typed.strip() else None
         say_checked(state, checking.reroll(state.session, sheet.ref, RollOptions(faces)), can_reroll=False)
 
     if by_hand or check.dice == "entered":

@@ -18,7 +18,7 @@ from sheetkeeper.store.folders import ENCOUNTER
 from sheetkeeper.store.toml.document import Document, FileError
 from sheetkeeper.tui.background import Background
 from sheetkeeper.tui.drawing.lines import text
-from sheetkeeper.tui.drawing.row import Row, note
+from sheetkeeper.tui.drawing.row import note
 from sheetkeeper.tui.keymap import SHEET, Keymap
 from sheetkeeper.tui.screens.derived_rows import derived_rows
 from sheetkeeper.tui.screens.live_odds import LiveOdds
@@ -41,8 +41,6 @@ class SheetScreen(Screen):
         self._unfolded: set[KeyPath] = set()  # By their anchors.
         self._backed_up: Document | None = None
         self._odds = LiveOdds(background, "sheet odds", self._fill_in_odds)
-        self._main_rows: list[Row] = []
-        self._side_rows: list[Row] = []
 
     def open(self, ref: CharacterRef | None) -> None:
         if ref != self.ref:
@@ -120,19 +118,15 @@ class SheetScreen(Screen):
         height = size.height - BARS - self.log_height(size.height) - _BORDERS
         rows = SheetRows(character, self._unfolded, self._has_draft, self._odds, prose_lines=max(2, height - 3))
         keep = keep and main.item is not None  # A sheet that could not be read until now has had no cursor.
-        self._main_rows = rows.rows()
-        main.show(self._main_rows, self.banner, keep=keep)
+        main.show(rows.rows(), self.banner, keep=keep)
         if not keep and not character.problems:
             main.select(Anchors(character).key_of(first_item(character)))
         side.entitle("Derived")
-        self._side_rows = derived_rows(character, height, self._odds)
-        side.show(self._side_rows, keep=keep)
+        side.show(derived_rows(character, height, self._odds), keep=keep)
 
     def _fill_in_odds(self) -> None:
-        is_showing = isinstance(self.panels.main.item, SheetItem)
-        if is_showing:
-            self.panels.main.show(self._main_rows, self.banner)
-            self.panels.side.show(self._side_rows)
+        self.panels.main.redraw()
+        self.panels.side.redraw()
 
     def title(self) -> Text:
         if not self._sheet:

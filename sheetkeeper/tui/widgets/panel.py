@@ -82,6 +82,11 @@ class Panel(Widget):
         if key is None or not self.select(key):
             self._put_cursor(min(position, len(self._rows) - 1))
 
+    def redraw(self) -> None:
+        """Draw the same rows again, where they are."""
+        self._drawn = {}
+        self._repaint()
+
     def entitle(self, title: str) -> None:
         if title != self._title:  # Setting it repaints the whole panel.
             self._title = title
