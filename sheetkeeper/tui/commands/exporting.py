@@ -63,7 +63,7 @@ class _Export:
 
     def _copy(self, format: str) -> None:
         what = f"the sheet as {format_name(format)}{self._about_private()}"
-        copy(self._state, str(self._render(format)), what)
+        copy(self._state, str(self._render(format)), what, f"Below is {what}." if self._private_parts else "")
 
     def _ask_path(self, format: str) -> None:
         stem = self._sheets[0].ref.stem if len(self._sheets) == 1 else "party"

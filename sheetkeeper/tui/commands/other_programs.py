@@ -55,7 +55,7 @@ def choose_format(state: AppState) -> None:
     state.ask(menu)
 
 
-def copy(state: AppState, content: str, what: str) -> None:
+def copy(state: AppState, content: str, what: str, caption: str = "") -> None:
     """Copy some text. The terminal is asked too, but it never answers, so only the system's clipboard counts."""
 
     def tell(is_copied: bool) -> None:
@@ -64,8 +64,7 @@ def copy(state: AppState, content: str, what: str) -> None:
         elif state.dialogs.top:  # The user has gone on, and must not find their keys in another dialog.
             state.status.say_failed(f"no clipboard took {what}")
         else:
-            state.ask(_text_to_select(content, state.app.size.width))
-            state.status.say(f"This is {what}.")
+            state.ask(_text_to_select(content, state.app.size.width, caption))
 
     content = encodable(content)
     state.app.copy_to_clipboard(content)
@@ -96,12 +95,14 @@ def _copy_format(state: AppState) -> str:
     return state.preferences.choice("copy_format", ROLL_FORMATS)
 
 
-def _text_to_select(content: str, width: int) -> Reader:
+def _text_to_select(content: str, width: int, caption: str) -> Reader:
     title = "No clipboard answered: select this, with shift held down"
     if len(content) >= _LONGEST_TO_SELECT:
         title += ", or export a file"
     lines = content.splitlines()
-    height = sum(len(line) // max(1, width - 4) + 1 for line in lines)
-    reader = Reader(title, [note(line, "") for line in lines], height + 1)
+    above = [caption, ""] if caption else []
+    height = sum(len(line) // max(1, width - 4) + 1 for line in above + lines)
+    rows = [note(line) for line in above] + [note(line, "") for line in lines]
+    reader = Reader(title, rows, height + 1)
     reader.is_bare = True
     return reader
