@@ -114,6 +114,11 @@ _TEMPLATE = Argument("--template", metavar="FILE", help="your own layout, in Jin
 _KEEP_MARKUP = _switch("--keep-markup", "let your own Markdown or BBCode in prose through")
 _PRIVATE = _switch("--private", "include the notes and the [private] table")
 
+# ---- Sharing ----
+
+_FOLDER = Argument("folder", metavar="FOLDER", nargs="?", help="(default: the campaign here, or this folder)")
+_KEEP = Argument("--keep", choices=["ours", "theirs", "both"], help="settle every clash this way; both is for text")
+
 # ---- Every command ----
 
 _JSON = _switch("--json", "print one JSON object a line")
@@ -198,6 +203,18 @@ COMMANDS = {
         help="list a sheet's backups, or bring one back",
         arguments=[_SHEET, _BACKUP_NUMBER],
         example="wren 1",
+    ),
+    "init": Command(
+        run="sharing:init",
+        help="make a folder a campaign, which git can merge",
+        arguments=[_FOLDER],
+        example="riverlands",
+    ),
+    "merge": Command(
+        run="sharing:merge",
+        help="settle git conflicts and conflicted copies",
+        arguments=[_KEEP],
+        example="--keep theirs",
     ),
     "systems": Command(
         run="games:systems",

@@ -199,7 +199,7 @@ def is_entry(path: KeyPath) -> bool:
 
 def same(a: object, b: object) -> bool:
     """Whether two values are the same. Stricter than `==` in that 1 is not true, and looser in that nan is nan."""
-    return _as_json(a) == _as_json(b)
+    return as_json(a) == as_json(b)
 
 
 def names_in(holder: list[Any] | dict[str, Any]) -> list[Any]:
@@ -233,7 +233,7 @@ def _tagged(value: object) -> list[str]:
     return [type(value).__name__, repr(value)]
 
 
-_as_json = json.JSONEncoder(sort_keys=True, default=_tagged).encode
+as_json = json.JSONEncoder(sort_keys=True, default=_tagged).encode
 
 
 def _name_of(entry: object) -> object:

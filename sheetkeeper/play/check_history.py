@@ -1,6 +1,6 @@
 """What the log says about a character's rolls: which was the last, and what has become of it."""
 
-from collections.abc import Iterator
+from collections.abc import Sequence
 
 from sheetkeeper.errors import Refusal
 from sheetkeeper.store.campaign import Sheet
@@ -24,7 +24,7 @@ def rerollable(log: Log, sheet: Sheet) -> LogEntry:
         raise Refusal(f"{sheet.name} has no check in the log to reroll")
     if last.reroll_of:
         raise Refusal(f"{sheet.name}'s last check was a reroll, and that result stands")
-    if _is_applied(log, last):
+    if _is_applied(log, last, _mentions(log, last)):
         raise Refusal(f"{sheet.name}'s last check has been applied, so it cannot be rerolled")
     if not last.replay:
         raise Refusal(f"the log does not say how {sheet.name}'s last check was made")
@@ -36,27 +36,25 @@ def rerollable(log: Log, sheet: Sheet) -> LogEntry:
 
 def require_unapplied(log: Log, check: LogEntry) -> None:
     """Refuse unless the log holds this check, and what it leads to is still to be done."""
-    is_logged = any(entry.id == check.id for entry in log.newest_first(LogQuery(id=check.id)))
-    if not is_logged or not check.id or not check.follow_up:
+    mentions = _mentions(log, check) if check.id else []
+    if not check.follow_up or not any(entry.id == check.id for entry in mentions):
         raise Refusal("that roll has nothing to apply")
-    if _is_applied(log, check):
+    if _is_applied(log, check, mentions):
         raise Refusal("that check has been applied already")
-    if any(entry.reroll_of == check.id for entry in _sequels(log, check)):
+    if any(entry.reroll_of == check.id for entry in mentions):
         raise Refusal("that check has been rerolled already")
 
 
-def _sequels(log: Log, first: LogEntry) -> Iterator[LogEntry]:
-    """The later entries that refer to one, newest first."""
-    for entry in log.newest_first(LogQuery(id=first.id)):
-        if entry.id == first.id:
-            return
-        yield entry
+def _mentions(log: Log, entry: LogEntry) -> list[LogEntry]:
+    """An entry and those that refer to it, oldest first. All the log is searched, for a merge can repeat a line."""
+    found = reversed(list(log.newest_first(LogQuery(id=entry.id))))
+    return list({each.id: each for each in found}.values())
 
 
-def _is_applied(log: Log, check: LogEntry) -> bool:
-    return any(entry.applies == check.id and not _is_undone(log, entry) for entry in _sequels(log, check))
+def _is_applied(log: Log, check: LogEntry, mentions: Sequence[LogEntry]) -> bool:
+    return any(entry.applies == check.id and not _is_undone(log, entry) for entry in mentions)
 
 
 def _is_undone(log: Log, action: LogEntry) -> bool:
-    latest = next(_sequels(log, action), None)
-    return latest is not None and latest.kind == "undo"
+    reversals = [entry.kind for entry in _mentions(log, action) if entry.kind in ("undo", "redo")]
+    return reversals[-1:] == ["undo"]

@@ -75,6 +75,15 @@ class HouseRuleSet(NamedTuple):
     value: str  # Blank for the default.
 
 
+class Initialised(NamedTuple):
+    changes: Sequence[str]
+    is_in_git: bool
+
+
+class FilesMerged(NamedTuple):
+    files: Sequence[str]
+
+
 # ---- In play ----
 
 
@@ -128,6 +137,8 @@ Result: TypeAlias = (
     | Restored
     | SamplesAdded
     | HouseRuleSet
+    | Initialised
+    | FilesMerged
     | Checked
     | Acted
     | Joined

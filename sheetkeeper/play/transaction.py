@@ -4,12 +4,15 @@ from collections.abc import Sequence
 
 from sheetkeeper.engine.edits import Edit
 from sheetkeeper.engine.sheet.changes import new_problems
+from sheetkeeper.engine.sheet.character import Character
 from sheetkeeper.errors import Refusal
 from sheetkeeper.play.results import Result
 from sheetkeeper.store.campaign import CampaignFolder, Sheet
 from sheetkeeper.store.character_ref import CharacterRef
 from sheetkeeper.store.file_transaction import FileTransaction
-from sheetkeeper.store.log_entry import LogEntry
+from sheetkeeper.store.log_entry import LogEntry, PoolChange
+
+_Pool = tuple[CharacterRef | None, str]
 
 
 class Transaction:
@@ -20,6 +23,7 @@ class Transaction:
         self.files = files
         self.result = result
         self._changed: dict[CharacterRef, Sheet] = {}
+        self._unlogged: dict[CharacterRef, Character] = {}  # Each as it was before the changes that no entry tells yet.
 
     def fresh(self, ref: CharacterRef) -> Sheet:
         """A character as its files are now, with what this transaction has done to it so far."""
@@ -32,12 +36,39 @@ class Transaction:
         after = now.character.after(edits)
         if problems := new_problems(now.character, after, edits):
             raise Refusal("\n".join(problem.message for problem in problems))
+        self._unlogged.setdefault(ref, now.character)
         self._changed[ref] = now._replace(character=after)
         if not ref.copy:
             self.files.edit(now.path, edits)
 
     def log(self, entry: LogEntry) -> None:
+        """Log an entry, with what has happened to its character's pools since the last one."""
+        if entry.ref in self._unlogged:
+            before = self._unlogged.pop(entry.ref).current
+            after = self._changed[entry.ref].character.current
+            changed = [pool for pool in after if before.get(pool, after[pool]) != after[pool]]
+            entry = entry._replace(pools={pool: PoolChange(before[pool], after[pool]) for pool in changed})
         self.files.log_entries.append(entry)
+
+    def link_pool_changes(self) -> None:
+        """Have each change to a pool name the one before it."""
+        entries = self.files.log_entries
+        wanted = {(entry.ref, pool) for entry in entries for pool in entry.pools}
+        latest = self._latest_changes(wanted) if wanted else {}
+        for index, entry in enumerate(entries):
+            pools = {pool: each._replace(follows=latest.get((entry.ref, pool), "")) for pool, each in entry.pools.items()}
+            entries[index] = entry._replace(pools=pools)
+            latest |= {(entry.ref, pool): entry.id for pool in pools}
+
+    def _latest_changes(self, wanted: set[_Pool]) -> dict[_Pool, str]:
+        latest: dict[_Pool, str] = {}
+        for entry in self.campaign.log.about_pools():
+            for pool in entry.pools:
+                if (entry.ref, pool) in wanted:
+                    latest.setdefault((entry.ref, pool), entry.id)
+            if len(latest) == len(wanted):
+                break
+        return latest
 
     def store_copies(self) -> None:
         """Put what the changed copies have of their own into the encounter, in one edit of that file."""

@@ -2,9 +2,11 @@
 
 from collections.abc import Callable, Iterator
 from functools import partial
+from itertools import starmap
 from pathlib import Path
 from typing import NamedTuple
 
+from sheetkeeper.play import unmerged
 from sheetkeeper.store.campaign import CampaignFolder, Missing, NotASheet
 from sheetkeeper.store.character_ref import CharacterRef
 from sheetkeeper.store.folders import CAMPAIGN, ENCOUNTER, SYSTEMS, toml_names
@@ -23,11 +25,15 @@ def validate(path: Path) -> Iterator[Validated]:
         yield Validated(path, _errors(CampaignFolder(path.parent), path))
         return
     campaign = CampaignFolder(path)
+    to_merge: dict[Path, list[FileError]] = {}
+    for error in unmerged.problems(campaign):
+        to_merge.setdefault(error.path, []).append(error)
     for folder in (path / SYSTEMS, path):
         for name in toml_names(folder):
-            errors = _errors(campaign, folder / name)
+            errors = to_merge.pop(folder / name, None) or _errors(campaign, folder / name)
             if not any(isinstance(error, NotASheet) for error in errors):
                 yield Validated(folder / name, errors)
+    yield from starmap(Validated, to_merge.items())
 
 
 def _errors(campaign: CampaignFolder, path: Path) -> list[FileError]:

@@ -39,6 +39,10 @@ def told(result: Result | SheetChange) -> str:
             return "added the samples"
         case results.HouseRuleSet(label, value):
             return f"house rule {label.lower()}: {value or 'default'}"
+        case results.Initialised(changed, _):
+            return " · ".join(changed) or "the campaign is set up already"
+        case results.FilesMerged(files):
+            return f"merged {', '.join(files)}"
         case results.Checked(entry, _):
             return f"{entry.character}: {entry.total}, {entry.outcome}"
         case results.Acted([entry]):
@@ -77,6 +81,10 @@ def in_history(result: Result) -> str:
             return f"restoring {file}"
         case results.SamplesAdded():
             return "adding the samples"
+        case results.Initialised():
+            return "setting up the campaign"
+        case results.FilesMerged(files):
+            return f"merging {', '.join(files)}"
         case results.Checked(entry, None):
             return f"{entry.character}: the price of a reroll"
         case results.Checked(_, LogEntry() as applied):

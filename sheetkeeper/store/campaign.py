@@ -16,6 +16,7 @@ from sheetkeeper.engine.system import System
 from sheetkeeper.errors import Refusal
 from sheetkeeper.store.backups import Backups
 from sheetkeeper.store.character_ref import CharacterRef, stem_of
+from sheetkeeper.store.conflicted_copies import original_of
 from sheetkeeper.store.drafts import Drafts
 from sheetkeeper.store.encounter import CombatantRecord, Encounter
 from sheetkeeper.store.files import read_bytes
@@ -140,6 +141,8 @@ class CampaignFolder:
         return [name for name in toml_names(self.folder) if name.lower() not in (CAMPAIGN, ENCOUNTER)]
 
     def sheet_document(self, file: str) -> Document:
+        if original := original_of(file):
+            raise FileError(self.path_of(file), [(1, f"this is a conflicted copy of {original}; run sheetkeeper merge")])
         document = self.document(self.path_of(file))
         if _key_of("system", document.data):
             return document

@@ -6,6 +6,7 @@ import zlib
 from pathlib import Path
 
 from sheetkeeper.errors import Refusal
+from sheetkeeper.store.conflicted_copies import original_of
 from sheetkeeper.store.files import read_bytes
 from sheetkeeper.store.user_folders import data_folder, state_root
 
@@ -69,12 +70,12 @@ def _is_sheet(path: Path) -> bool:
 
 
 def toml_names(folder: Path) -> list[str]:
-    """The sorted names of a folder's TOML files. Hidden ones are left out: they belong to other programs."""
+    """The sorted names of a folder's TOML files. Hidden ones and conflicted copies belong to other programs."""
     try:
         names = os.listdir(folder)  # noqa: PTH208  A Path for each of hundreds of sheets would be slow.
     except (FileNotFoundError, NotADirectoryError):
         return []
-    visible = [name for name in names if not name.startswith(".")]
+    visible = [name for name in names if not name.startswith(".") and not original_of(name)]
     return sorted([name for name in visible if name.lower().endswith(".toml")])
 
 

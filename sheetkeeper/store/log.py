@@ -17,6 +17,8 @@ from sheetkeeper.store.log_search import lines_holding
 
 MAX_LINE = 4 * 1024 * 1024  # A longer one is passed over, as a torn one is.
 
+RECENT = 1024 * 1024  # How far back the history of a pool is followed, which is about 2,500 entries.
+
 _BLOCK = 1 << 16
 _RENAME_MARK = b'"renamed_from"'
 # JSON allows these as they are, but they would steer a terminal, or end the line for some readers.
@@ -52,7 +54,7 @@ class _Reader:
     def entries(self, content: bytes, *, upward: bool = False) -> Iterator[LogEntry]:
         lines = lines_holding(self._patterns, content)
         for line in reversed(lines) if upward else lines:
-            entry = _entry(line)
+            entry = entry_in(line)
             if entry and self._moved:
                 entry = entry.with_files(self._moved)
             if entry and not entry.renamed_from and self._query.matches(entry):
@@ -112,6 +114,20 @@ class Log:
         reader = _Reader(query)
         spans, surplus = self._spans_back(reader, last)
         return islice(self._entries_in(reversed(spans), reader), surplus, None)
+
+    def about_pools(self) -> Iterator[LogEntry]:
+        """The recent entries that change a pool or take such a change back, newest first."""
+        reader = _Reader(None)
+        size = self.size()
+        for block in self._blocks(size):
+            if block.rename:
+                reader.pass_upward(block.rename)
+            elif b'"pools"' in block.content or b'"steps"' in block.content:
+                recent = block.content[max(0, size - RECENT - block.start) :]
+                lines = [line for line in recent.split(b"\n") if b'"pools"' in line or b'"steps"' in line]
+                yield from reader.entries(b"\n".join(lines), upward=True)
+            if block.start <= size - RECENT:
+                return
 
     def renames_since(self, offset: int) -> list[LogEntry]:
         """The renames from that byte offset on, oldest first."""
@@ -193,6 +209,13 @@ class Log:
             return file.read(length)
 
 
+def lines_in(path: Path) -> Iterator[bytes]:
+    """Every line of a log or of a copy of one, as it stands."""
+    if path.is_file():
+        with path.open("rb") as file:
+            yield from file
+
+
 def _split_at_renames(start: int, content: bytes) -> Iterator[_Block]:
     """Last first."""
     end = len(content)
@@ -209,11 +232,11 @@ def _split_at_renames(start: int, content: bytes) -> Iterator[_Block]:
 
 def _renames_in(content: bytes) -> list[LogEntry]:
     """Newest first."""
-    entries = [_entry(line) for line in reversed(content.split(b"\n")) if _RENAME_MARK in line]
+    entries = [entry_in(line) for line in reversed(content.split(b"\n")) if _RENAME_MARK in line]
     return [entry for entry in entries if entry and entry.renamed_from and entry.sheet]
 
 
-def _entry(line: bytes) -> LogEntry | None:
+def entry_in(line: bytes) -> LogEntry | None:
     """None for a line that is torn, or holds something else."""
     if b"{" not in line:
         return None

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 from sheetkeeper.store.character_ref import CharacterRef
 
 _LISTS = {"faces": int, "notices": str, "steps": str}
-_NOT_TEXT: dict[str, tuple[type, ...]] = {"total": (int, float), "success": (bool,), "replay": (dict,), "report": ()}
+_NOT_TEXT: dict[str, tuple[type, ...]] = {"total": (int, float), "success": (bool,), "replay": (dict,), "pools": (dict,), "report": ()}
 
 
 class FollowUp(NamedTuple):
@@ -42,6 +42,12 @@ class Replay(NamedTuple):
         return data
 
 
+class PoolChange(NamedTuple):
+    before: int
+    after: int
+    follows: str = ""  # The id of the entry that changed this pool before, by which a merge sees what it has missed.
+
+
 class LogEntry(NamedTuple):
     """docs/files.md explains each key."""
 
@@ -67,8 +73,9 @@ class LogEntry(NamedTuple):
     notices: Sequence[str] = ()
     reroll_of: str = ""
     applies: str = ""
-    steps: Sequence[str] = ()  # The log entries that an undo or redo is about.
+    steps: Sequence[str] = ()  # The log entries that an undo, a redo or a merge is about.
     renamed_from: str = ""
+    pools: Mapping[str, PoolChange] = {}
     replay: Replay | None = None
     report: Mapping[str, int] = {}  # Written as keys of their own, such as "raw_damage".
 
@@ -101,6 +108,8 @@ class LogEntry(NamedTuple):
         data = {key: value for key, value in self._asdict().items() if value or value == 0}
         if self.replay:
             data["replay"] = self.replay.as_json()
+        if self.pools:
+            data["pools"] = {pool: change._asdict() for pool, change in self.pools.items()}
         data.pop("report", None)
         return data | dict(self.report)
 
@@ -117,6 +126,8 @@ def entry_from_json(data: Mapping[str, object]) -> LogEntry | None:
             report[key] = value
     if "replay" in known:
         known["replay"] = _replay_from_json(known["replay"])
+    if "pools" in known:
+        known["pools"] = _pools_from_json(known["pools"])
     return LogEntry(**known, report=report) if known else None
 
 
@@ -124,6 +135,15 @@ def _has_shape(key: str, value: object) -> bool:
     if key in _LISTS:
         return isinstance(value, list) and all(isinstance(each, _LISTS[key]) for each in value)
     return isinstance(value, _NOT_TEXT.get(key, str))
+
+
+def _pools_from_json(data: Mapping[str, object]) -> dict[str, PoolChange]:
+    pools = {}
+    for pool, change in data.items():
+        match change:
+            case {"before": int(before), "after": int(after), "follows": str(follows)}:
+                pools[pool] = PoolChange(before, after, follows)
+    return pools
 
 
 def _replay_from_json(data: Mapping[str, object]) -> Replay | None:

@@ -60,6 +60,8 @@ COMMANDS = [
     Command("duplicate", "", "Duplicate this character", deferred("characters.duplicate_this")),
     Command("delete", "", "Delete this character", deferred("characters.delete_this"), ON_SHEET),
     Command("restore", "B", "Restore a backup", deferred("history.restore")),
+    Command("merge", "M", "Merge others' versions", deferred("sharing.merge")),
+    Command("init", "", "Set up this folder for sharing", deferred("sharing.set_up")),
     Command("house_rules", "H", "House rules", deferred("settings.house_rules")),
     Command("theme", "T", "Light or dark theme", deferred("settings.switch_theme")),
     Command("remap", "", "Change a key", deferred("settings.remap")),

@@ -1,0 +1,78 @@
+"""Merging logs: each entry once, in time order."""
+
+import re
+from collections import deque
+from collections.abc import Collection, Iterable, Iterator
+from datetime import datetime
+from typing import NamedTuple
+
+from sheetkeeper.store.log import entry_in
+
+_MARKER = re.compile(rb"([<=>|])\1{6,}(?: |$)")
+
+
+class _Line(NamedTuple):
+    time: float
+    identity: bytes
+    content: bytes
+
+
+def is_marker(line: bytes) -> bool:
+    return _MARKER.match(line.rstrip()) is not None
+
+
+def merged_log(sides: Iterable[Iterable[bytes]], without: Collection[bytes] = ()) -> Iterator[bytes]:
+    """The lines of several logs. Within one second, each side keeps its own order. A damaged line stays too."""
+    known: dict[bytes, _Line] = {}  # The sides share most of their lines, and each is read and held once.
+    queues = [_in_time_order(side, known) for side in sides]
+    given: set[bytes] = set()
+    while True:
+        for queue in queues:
+            while queue and (queue[0].identity in given or queue[0].content in without):
+                queue.popleft()
+        heads = [queue[0] for queue in queues if queue]
+        if not heads:
+            return
+        first = min(heads)
+        given.add(first.identity)
+        yield first.content + b"\n"
+
+
+def removed_lines(base: Iterable[bytes], sides: Iterable[Iterable[bytes]]) -> set[bytes]:
+    """The lines that someone has taken out of the log by hand, or rewritten."""
+    old = set(map(_bare, base))
+    removed: set[bytes] = set()
+    for side in sides:
+        removed |= old.difference(map(_bare, side))
+    return removed
+
+
+def _in_time_order(side: Iterable[bytes], known: dict[bytes, _Line]) -> deque[_Line]:
+    lines = []
+    time = 0.0
+    for content in map(_bare, side):
+        if not content or is_marker(content):
+            continue
+        if content not in known:
+            known[content] = _read(content, time)
+        lines.append(known[content])
+        time = lines[-1].time
+    return deque(sorted(lines, key=lambda line: line.time))
+
+
+def _read(content: bytes, time_before: float) -> _Line:
+    """A line without a time stays behind the one before it."""
+    entry = entry_in(content)
+    if not entry:
+        return _Line(time_before, content, content)
+    try:
+        time = datetime.fromisoformat(entry.time).timestamp()
+    except (ValueError, OverflowError, OSError):
+        time = time_before
+    # The time counts too, since among very many entries two ids can be the same by chance.
+    identity = ascii((entry.id, entry.time)).encode() if entry.id else content
+    return _Line(time, identity, content)
+
+
+def _bare(line: bytes) -> bytes:
+    return line.removeprefix(b"\xef\xbb\xbf").strip()

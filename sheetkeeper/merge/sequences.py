@@ -1,0 +1,126 @@
+"""Merging rows of lines, paragraphs or names."""
+
+from collections.abc import Iterator, Sequence
+from difflib import SequenceMatcher
+from typing import NamedTuple, TypeAlias
+
+from sheetkeeper.merge.versions import UNKNOWN, Versions
+
+
+class Overlap(NamedTuple):
+    """A stretch that the two sides changed in different ways."""
+
+    ours: list[str]
+    theirs: list[str]
+
+
+Piece: TypeAlias = str | Overlap
+
+
+class _Change(NamedTuple):
+    """What one side has in place of `base[start:end]`."""
+
+    start: int
+    end: int
+    items: list[str]
+    is_ours: bool
+
+
+def merged_sequence(versions: Versions) -> list[Piece]:
+    """Both sides' changes. Neighbouring ones do not overlap, and where both sides add, both additions stay."""
+    base, ours, theirs = versions
+    if base is UNKNOWN:
+        return side_by_side(ours, theirs, keeps_additions=True)
+    changes = [*_changes(base, ours, is_ours=True), *_changes(base, theirs, is_ours=False)]
+    pieces: list[Piece] = []
+    position = 0
+    for group in _touching(sorted(changes)):
+        start = group[0].start
+        end = max(change.end for change in group)
+        pieces += base[position:start]
+        pieces += _settled(base, start, end, group)
+        position = end
+    return pieces + base[position:]
+
+
+def side_by_side(ours: Sequence[str], theirs: Sequence[str], *, keeps_additions: bool = False) -> list[Piece]:
+    """What two rows share, and each stretch in which they differ."""
+    pieces: list[Piece] = []
+    position = 0
+    for change in _stretches(ours, theirs):
+        pieces += ours[position : change.start]
+        own = list(ours[change.start : change.end])
+        if keeps_additions and not (own and change.items):
+            pieces += own + change.items
+        else:
+            pieces.append(Overlap(own, change.items))
+        position = change.end
+    return pieces + list(ours[position:])
+
+
+def with_both(pieces: Sequence[Piece]) -> list[str]:
+    """Both sides of every overlap, in an order that does not depend on who merges."""
+    items: list[str] = []
+    for piece in pieces:
+        if isinstance(piece, Overlap):
+            items += min(piece) + max(piece) if piece.ours != piece.theirs else piece.ours
+        else:
+            items.append(piece)
+    return items
+
+
+def _stretches(old: Sequence[str], new: Sequence[str]) -> Iterator[_Change]:
+    head = _shared_length(old, new)
+    tail = _shared_length(old[head:][::-1], new[head:][::-1])
+    matcher = SequenceMatcher(None, old[head : len(old) - tail], new[head : len(new) - tail])
+    for kind, start, end, new_start, new_end in matcher.get_opcodes():
+        if kind != "equal":
+            yield _Change(head + start, head + end, list(new[head + new_start : head + new_end]), is_ours=False)
+
+
+def _shared_length(first: Sequence[str], second: Sequence[str]) -> int:
+    for index, (one, other) in enumerate(zip(first, second, strict=False)):
+        if one != other:
+            return index
+    return min(len(first), len(second))
+
+
+def _changes(base: Sequence[str], side: Sequence[str], *, is_ours: bool) -> Iterator[_Change]:
+    for change in _stretches(base, side):
+        if change.end - change.start != len(change.items):
+            yield change._replace(is_ours=is_ours)
+            continue
+        for position, item in enumerate(change.items, start=change.start):  # Each was edited where it stood.
+            if item != base[position]:
+                yield _Change(position, position + 1, [item], is_ours)
+
+
+def _touching(changes: Sequence[_Change]) -> list[list[_Change]]:
+    """The changes in groups that share part of the base, or that add at the same point."""
+    groups: list[list[_Change]] = []
+    end = 0
+    for change in changes:
+        adds_at_same_point = bool(groups) and groups[-1][0].start == change.end
+        if change.start < end or adds_at_same_point:
+            groups[-1].append(change)
+        else:
+            groups.append([change])
+        end = max(end, change.end)
+    return groups
+
+
+def _settled(base: Sequence[str], start: int, end: int, group: Sequence[_Change]) -> Sequence[Piece]:
+    if len(group) == 1:
+        return group[0].items
+    ours = _applied(base, start, end, [change for change in group if change.is_ours])
+    theirs = _applied(base, start, end, [change for change in group if not change.is_ours])
+    pieces = side_by_side(ours, theirs)
+    return with_both(pieces) if start == end else pieces
+
+
+def _applied(base: Sequence[str], start: int, end: int, changes: Sequence[_Change]) -> list[str]:
+    items: list[str] = []
+    for change in changes:
+        items += [*base[start : change.start], *change.items]
+        start = change.end
+    return items + list(base[start:end])

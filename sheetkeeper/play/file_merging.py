@@ -1,0 +1,131 @@
+"""Merging the versions of one TOML file, under the rules of its campaign."""
+
+from collections.abc import Mapping
+from contextlib import suppress
+from functools import cached_property
+from pathlib import Path
+from typing import NamedTuple
+
+from sheetkeeper.engine.sheet.campaign_rules import CampaignRules
+from sheetkeeper.engine.sheet.character import Character
+from sheetkeeper.errors import Refusal
+from sheetkeeper.merge import ancestor, markers
+from sheetkeeper.merge.documents import holding
+from sheetkeeper.merge.encounter_meaning import encounter_meaning
+from sheetkeeper.merge.meaning import Meaning
+from sheetkeeper.merge.pool_history import PoolHistory
+from sheetkeeper.merge.sheet_meaning import PoolStart, SheetMeaning
+from sheetkeeper.merge.values import DataMerge
+from sheetkeeper.merge.versions import UNKNOWN, Choose, Versions
+from sheetkeeper.play.miscounts import recent_histories
+from sheetkeeper.store import git
+from sheetkeeper.store.campaign import CampaignFolder, stated
+from sheetkeeper.store.character_ref import CharacterRef
+from sheetkeeper.store.files import read_bytes
+from sheetkeeper.store.folders import ENCOUNTER
+from sheetkeeper.store.toml.document import Document, FileError
+
+_MOST_BACKUPS_TRIED = 100
+
+
+class Divergence(NamedTuple):
+    """Two versions of a file, with all that is known of how they began."""
+
+    documents: Versions
+    base_data: object
+    is_exact: bool = False  # As for `DataMerge`.
+    is_guess: bool = False  # Whether the log knows better than the base how a pool began.
+
+
+class FileMerger:
+    def __init__(self, campaign: CampaignFolder) -> None:
+        self._campaign = campaign
+
+    def merged(self, divergence: Divergence, choose: Choose) -> Document:
+        documents = divergence.documents
+        data = Versions(divergence.base_data, documents.ours.spelled_data, documents.theirs.spelled_data)
+        merged = DataMerge(choose, is_exact=divergence.is_exact).merged(data, self._meaning(divergence))
+        return holding(merged, documents)
+
+    def between(self, path: Path, contents: Versions, *, is_exact: bool) -> Divergence:
+        """Versions whose base is given. One that cannot be read is as good as none."""
+        ours = Document(path, contents.ours)
+        theirs = Document(path, contents.theirs)
+        if contents.base is not UNKNOWN:
+            with suppress(FileError):
+                base = Document(path, contents.base)
+                return Divergence(Versions(base, ours, theirs), base.spelled_data, is_exact)
+        return self.apart(ours, theirs)
+
+    def in_markers(self, path: Path, raw: bytes) -> Divergence:
+        """Git's own three versions are used, unless the file has been changed since it wrote the markers."""
+        marked = markers.versions_in(raw)
+        base, ours, theirs = (git.staged(path, stage) for stage in (git.BASE, git.OURS, git.THEIRS))
+        if ours is None or theirs is None:
+            return self.between(path, marked, is_exact=False)
+        staged = Versions(base or b"", ours, theirs)
+        if _is_untouched(marked, staged):
+            return self.between(path, staged, is_exact=True)
+        return self.between(path, marked._replace(base=staged.base), is_exact=False)
+
+    def apart(self, ours: Document, theirs: Document) -> Divergence:
+        """Versions without a base, of which one or the other may have been saved on this machine."""
+        backups = self._campaign.backups.of(ours.path.name)[:_MOST_BACKUPS_TRIED]
+        earlier = [content for backup in backups if (content := read_bytes(backup.path))]
+        foreign = theirs
+        if theirs.raw in earlier:  # It was the version from here that lost the race.
+            foreign = ours
+            earlier = earlier[earlier.index(theirs.raw) :]
+        candidates = []
+        for content in dict.fromkeys(earlier):
+            with suppress(FileError):
+                if content not in (ours.raw, theirs.raw):
+                    candidates.append(Document(ours.path, content))
+        bases = ancestor.nearest(candidates, foreign)
+        documents = Versions(bases[-1] if bases else UNKNOWN, ours, theirs)
+        return Divergence(documents, ancestor.agreed(bases), is_guess=True)
+
+    def _meaning(self, divergence: Divergence) -> Meaning:
+        documents = divergence.documents
+        file = documents.ours.path.name
+        if file == ENCOUNTER:
+            return encounter_meaning(lambda ref: (self._original(ref), self._start(ref, divergence)))
+        game = stated("system", documents.ours.data)
+        if game and game == stated("system", documents.theirs.data):
+            with suppress(Refusal):
+                characters = documents.each(lambda document: self._character(game, document))
+                return SheetMeaning(characters, self._start(CharacterRef(file), divergence))
+        return Meaning()
+
+    def _character(self, game: str, document: Document) -> Character:
+        system = self._campaign.system(game)
+        try:
+            rules = self._campaign.rules(system)
+        except FileError:  # The campaign file may be in conflict too.
+            rules = CampaignRules(system, {}, [])
+        return Character(system, document.spelled_data, rules.rules)
+
+    def _original(self, ref: CharacterRef) -> Character | None:
+        try:
+            return self._campaign.sheet(ref.original).character
+        except Refusal:
+            return None
+
+    def _start(self, ref: CharacterRef, divergence: Divergence) -> PoolStart | None:
+        def start(pool: str, ours: int, theirs: int) -> int | None:
+            history = self._histories.get((ref, pool))
+            return history.common_start(ours, theirs) if history else None
+
+        return start if divergence.is_guess else None
+
+    @cached_property
+    def _histories(self) -> Mapping[tuple[CharacterRef, str], PoolHistory]:
+        return recent_histories(self._campaign)
+
+
+def _is_untouched(marked: Versions, staged: Versions) -> bool:
+    """Whether a file with markers has every line that the sides share, and none that neither has."""
+    ours, theirs = (set(side.splitlines()) for side in staged.sides)
+    present = set(marked.ours.splitlines()) | set(marked.theirs.splitlines())
+    added = (ours | theirs).difference(staged.base.splitlines())
+    return (ours & theirs) | added <= present <= ours | theirs

@@ -1,0 +1,145 @@
+"""Settling all that two people's versions have left in a campaign: conflict markers, copies and missed hits."""
+
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+from sheetkeeper.errors import Refusal
+from sheetkeeper.merge.logs import merged_log
+from sheetkeeper.merge.markers import line_of_conflict
+from sheetkeeper.merge.versions import Clash, Keep
+from sheetkeeper.play import miscounts, unmerged
+from sheetkeeper.play.file_merging import Divergence, FileMerger
+from sheetkeeper.play.results import Acted, FilesMerged
+from sheetkeeper.play.session import Session
+from sheetkeeper.play.transaction import Transaction
+from sheetkeeper.store.campaign import CampaignFolder
+from sheetkeeper.store.files import read_bytes
+from sheetkeeper.store.folders import ENCOUNTER, SYSTEMS
+from sheetkeeper.store.log import lines_in
+from sheetkeeper.store.log_entry import LogEntry
+from sheetkeeper.store.toml.document import Document, FileError
+
+
+class Question(NamedTuple):
+    path: Path
+    other: str  # What to call the side that is not ours.
+    clash: Clash
+
+
+class Outcome(NamedTuple):
+    merged: list[Path]
+    corrections: list[LogEntry]
+    questions: list[Question]  # Their files are left as they were.
+    failures: list[FileError]
+
+
+def merge(session: Session, answers: Mapping[Question, Keep]) -> Outcome:
+    """Merge each file whose clashes all have an answer. Games go before sheets, and sheets before their copies."""
+    campaign = session.campaign
+    outcome = Outcome([], [], [], [])
+    copies = unmerged.copies_in(campaign)
+    log_copies = copies.pop(campaign.log.path, [])
+    if log_copies or unmerged.log_fault(campaign):
+        _merge_log(session, log_copies)
+        outcome.merged.append(campaign.log.path)
+
+    paths = sorted({*copies, *unmerged.marked_files(campaign)})
+    for turn in sorted({_turn_of(campaign, path) for path in paths}):
+        files = {path: copies.get(path, []) for path in paths if _turn_of(campaign, path) == turn}
+        _merge_files(session, files, answers, outcome)
+
+    if unmerged.pools_to_correct(campaign):
+        with session.transaction() as transaction:
+            for wrong in unmerged.pools_to_correct(campaign):
+                outcome.corrections.append(miscounts.correct(session, transaction, wrong))
+            transaction.result = Acted(outcome.corrections) if outcome.corrections else None
+    return outcome
+
+
+def _turn_of(campaign: CampaignFolder, path: Path) -> int:
+    if path.parent == campaign.folder / SYSTEMS or path == campaign.rules_path:
+        return 0
+    return 2 if path.name == ENCOUNTER else 1
+
+
+def _merge_log(session: Session, copies: Sequence[Path]) -> None:
+    with session.transaction() as transaction:
+        sides = [lines_in(path) for path in (session.campaign.log.path, *copies)]
+        transaction.files.replace_log(merged_log(sides))
+        for copy in copies:
+            transaction.files.discard(copy)
+
+
+def _merge_files(
+    session: Session, files: Mapping[Path, Sequence[Path]], answers: Mapping[Question, Keep], outcome: Outcome
+) -> None:
+    merger = FileMerger(session.campaign)
+    merged = []
+    with session.transaction() as transaction:
+        for path, copies in files.items():
+            file = _FileMerge(merger, path, answers)
+            try:
+                file.take_in(copies)
+            except Refusal as refusal:
+                outcome.failures.append(_failure(path, refusal))
+                continue
+            outcome.questions.extend(file.unanswered)
+            if not file.unanswered:
+                file.write(transaction)
+                merged.append(path)
+        transaction.result = FilesMerged([path.name for path in merged])
+    outcome.merged.extend(merged)
+
+
+def _failure(path: Path, refusal: Refusal) -> FileError:
+    if not isinstance(refusal, FileError):
+        return FileError(path, [(1, str(refusal))])
+    return FileError(refusal.path, [(line, f"it cannot be merged: {what}") for line, what in refusal.problems])
+
+
+class _FileMerge:
+    """One file on its way to taking in its markers and all its copies."""
+
+    def __init__(self, merger: FileMerger, path: Path, answers: Mapping[Question, Keep]) -> None:
+        self.unanswered: list[Question] = []
+        self._merger = merger
+        self._path = path
+        self._answers = answers
+        self._before = read_bytes(path)
+        self._content = self._before
+        self._copies: dict[Path, bytes] = {}
+        self._sides: dict[bytes, bool] = {}  # Each version that went in, and whether it had a clash.
+
+    def take_in(self, copies: Sequence[Path]) -> None:
+        if self._content and line_of_conflict(self._content):
+            self._merge(self._merger.in_markers(self._path, self._content), "what was pulled")
+        for copy in copies:
+            raw = self._copies[copy] = read_bytes(copy) or b""
+            if self.unanswered or not raw.strip():
+                continue
+            Document(copy, raw)  # A broken copy is reported under its own name.
+            if self._content and self._content.strip():
+                ours = Document(self._path, self._content)
+                self._merge(self._merger.apart(ours, Document(self._path, raw)), copy.name)
+            else:
+                self._content = raw
+
+    def write(self, transaction: Transaction) -> None:
+        for content, had_clash in self._sides.items():
+            transaction.campaign.backups.keep(self._path.name, content, pinned=had_clash)
+        transaction.files.write(self._path, self._before, self._content)
+        for copy, raw in self._copies.items():
+            transaction.files.write(copy, raw, None)
+
+    def _merge(self, divergence: Divergence, other: str) -> None:
+        asked = []
+
+        def choose(clash: Clash) -> Keep:
+            asked.append(Question(self._path, other, clash))
+            return self._answers.get(asked[-1], "ours")
+
+        self._content = self._merger.merged(divergence, choose).raw
+        self.unanswered += [question for question in dict.fromkeys(asked) if question not in self._answers]
+        for side in divergence.documents.sides:
+            self._sides[side.raw] = bool(asked)

@@ -1,0 +1,76 @@
+"""Finding what two people's versions have left to merge."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from pathlib import Path
+
+from sheetkeeper.merge.logs import is_marker
+from sheetkeeper.merge.markers import line_of_conflict
+from sheetkeeper.play.miscounts import WrongPool, wrong_pools
+from sheetkeeper.store.campaign import CampaignFolder
+from sheetkeeper.store.conflicted_copies import conflicted_copies
+from sheetkeeper.store.files import read_bytes
+from sheetkeeper.store.folders import ENCOUNTER, LOG, SYSTEMS, toml_names
+from sheetkeeper.store.log import lines_in
+from sheetkeeper.store.toml.document import FileError
+
+_ADVICE = "run sheetkeeper merge"
+
+
+def copies_in(campaign: CampaignFolder) -> dict[Path, list[Path]]:
+    """The conflicted copies of the campaign's files, by the file that they are of."""
+    copies = conflicted_copies(campaign.folder) | conflicted_copies(campaign.folder / SYSTEMS)
+    return {path: each for path, each in copies.items() if path.suffix.lower() == ".toml" or path.name == LOG}
+
+
+def marked_files(campaign: CampaignFolder) -> dict[Path, int]:
+    """The TOML files with conflict markers, each with the line of its first."""
+    marked = {}
+    for folder in (campaign.folder / SYSTEMS, campaign.folder):
+        for name in toml_names(folder):
+            with suppress(OSError):
+                if line := line_of_conflict(read_bytes(folder / name) or b""):
+                    marked[folder / name] = line
+    return marked
+
+
+def log_fault(campaign: CampaignFolder) -> tuple[int, str] | None:
+    """The first line of the log that is a conflict marker, or that repeats an entry."""
+    seen: set[int] = set()
+    for number, line in enumerate(lines_in(campaign.log.path), start=1):
+        if not line.startswith(b"{") and is_marker(line):
+            return number, "this is a conflict from git"
+        if b'"id"' in line:
+            fingerprint = hash(line.strip())
+            if fingerprint in seen:
+                return number, "this entry is in the log twice"
+            seen.add(fingerprint)
+    return None
+
+
+def pools_to_correct(campaign: CampaignFolder) -> list[WrongPool]:
+    """The wrong pools, but for those whose file has a copy that may yet put them right."""
+    copies = copies_in(campaign)
+    return [wrong for wrong in wrong_pools(campaign) if _file_of(campaign, wrong) not in copies]
+
+
+def problems(campaign: CampaignFolder) -> Iterator[FileError]:
+    for original, copies in copies_in(campaign).items():
+        for copy in copies:
+            yield FileError(copy, [(1, f"this is a conflicted copy of {original.name}; {_ADVICE}")])
+    for path, line in marked_files(campaign).items():
+        yield FileError(path, [(line, f"this is a conflict from git; {_ADVICE}")])
+    if fault := log_fault(campaign):
+        line, what = fault
+        yield FileError(campaign.log.path, [(line, f"{what}; {_ADVICE}")])
+    for wrong in pools_to_correct(campaign):
+        message = (
+            f"{wrong.sheet.name} has {wrong.label} {wrong.now}, but the log makes it {wrong.miscount.due}, "
+            f"since a merge missed or doubled a hit ({wrong.causes}); {_ADVICE}"
+        )
+        line = 1 if wrong.sheet.ref.copy else wrong.sheet.document.line(("current", wrong.pool))
+        yield FileError(_file_of(campaign, wrong), [(line, message)])
+
+
+def _file_of(campaign: CampaignFolder, wrong: WrongPool) -> Path:
+    return campaign.folder / ENCOUNTER if wrong.sheet.ref.copy else wrong.sheet.path
