@@ -1,6 +1,8 @@
 """Earlier versions of files, kept in the user's state folder."""
 
+import stat
 import time
+from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
@@ -16,15 +18,22 @@ KEEP_NEWEST = 20
 # A backup is named by its stamp: the time at which it was kept, in microseconds.
 _STAMPS_PER_SECOND = 1_000_000
 _SUFFIX = ".toml"
+_PINNED_SUFFIX = ".pinned.toml"
 
 
 class Backup(NamedTuple):
+    stamp: int
     path: Path
 
     @property
     def time(self) -> float:
         """When it was kept, in seconds since the epoch."""
-        return int(self.path.stem) / _STAMPS_PER_SECOND
+        return self.stamp / _STAMPS_PER_SECOND
+
+    @property
+    def mode(self) -> int:
+        """The permissions that its file had."""
+        return stat.S_IMODE(self.path.stat().st_mode)
 
 
 class Backups:
@@ -39,72 +48,90 @@ class Backups:
     def of(self, file_name: str) -> list[Backup]:
         """A file's backups, newest first."""
         folder = self._root / file_name
-        return [Backup(_path_of(folder, stamp)) for stamp in reversed(_stamps_in(folder))]
+        return [Backup(stamp, folder / name) for stamp, name in reversed(_names_in(folder).items())]
 
     def rename(self, old: str, new: str) -> None:
         """Move a file's backups to its new name. The caller holds the campaign's lock."""
-        import shutil  # Slow to import, and seldom needed.
-
         new_folder = self._root / new
         for backup in self.of(old):
             new_folder.mkdir(exist_ok=True)
             backup.path.replace(new_folder / backup.path.name)
-        shutil.rmtree(self._root / old, ignore_errors=True)
+        with suppress(OSError):
+            (self._root / old).rmdir()  # It is not empty where the two names differ only in a case that is ignored.
 
-    def keep(self, file_name: str, content: bytes, now: float | None = None) -> None:
-        """Keep a version of a file, unless it is blank or the newest already. The caller holds the campaign's lock."""
-        folder = self._root / file_name
-        stamps = _stamps_in(folder)
+    def keep(
+        self, file_name: str, content: bytes, now: float | None = None, *, pinned: bool = False, mode: int | None = None
+    ) -> None:
+        """Keep a version of a file, unless it is blank or the newest already. The caller holds the campaign's lock.
+
+        One that is `pinned` is never thinned out. `mode` is the file's permissions.
+        """
         if not content.strip():
             return
-        if stamps and _path_of(folder, stamps[-1]).read_bytes() == content:
+        folder = self._root / file_name
+        present = int((time.time() if now is None else now) * _STAMPS_PER_SECOND)
+        names = _names_in(folder)
+        if max(names, default=0) > present:
+            _bring_back_from_future(folder, names, present)
+            names = _names_in(folder)
+        newest = max(names, default=0)
+        suffix = _PINNED_SUFFIX if pinned else _SUFFIX
+        if names and (folder / names[newest]).read_bytes() == content:
+            _set_mode(folder / names[newest], mode)
+            if pinned:
+                (folder / names[newest]).replace(folder / f"{newest}{suffix}")
             return
-        new_stamp = _next_stamp(stamps, now)
-        _write(_path_of(folder, new_stamp), content, file_name)
-        for stamp in _surplus([*stamps, new_stamp]):
-            _path_of(folder, stamp).unlink()
+        new_stamp = max(present, newest + 1)
+        names[new_stamp] = f"{new_stamp}{suffix}"
+        _write(folder / names[new_stamp], content, mode)
+        for stamp in _surplus([stamp for stamp, name in names.items() if not name.endswith(_PINNED_SUFFIX)]):
+            (folder / names[stamp]).unlink()
 
 
-def _path_of(folder: Path, stamp: int) -> Path:
-    return folder / f"{stamp}{_SUFFIX}"
+def _names_in(folder: Path) -> dict[int, str]:
+    """The names of the backups in a folder by their stamps, oldest first."""
+    by_stem = {name.partition(".")[0]: name for name in toml_names(folder)}
+    return dict(sorted((int(stem), name) for stem, name in by_stem.items() if stem.isdecimal()))
 
 
-def _stamps_in(folder: Path) -> list[int]:
-    """The stamps of the backups in a folder, oldest first."""
-    stems = [name[: -len(_SUFFIX)] for name in toml_names(folder)]
-    return sorted(int(stem) for stem in stems if stem.isdecimal())
+def _bring_back_from_future(folder: Path, names: dict[int, str], present: int) -> None:
+    """Date at the present, in their order, the backups that a wrong clock has put after it."""
+    ahead = [name for stamp, name in names.items() if stamp > present]
+    for stamp, name in enumerate(ahead, start=present + 1):
+        suffix = name[name.index(".") :]
+        (folder / name).replace(folder / f"{stamp}{suffix}")
 
 
-def _next_stamp(stamps: list[int], now: float | None) -> int:
-    """The stamp for `now`, but later than all the others even if the clock was set back."""
-    if now is None:
-        now = time.time()
-    earliest = stamps[-1] + 1 if stamps else 0
-    return max(int(now * _STAMPS_PER_SECOND), earliest)
-
-
-def _write(path: Path, content: bytes, file_name: str) -> None:
-    """Write a backup of `file_name`. It gets its own name only once it is whole."""
+def _write(path: Path, content: bytes, mode: int | None) -> None:
+    """Write a backup. It gets its own name only once it is whole."""
     folder = path.parent
-    folder.mkdir(parents=True, exist_ok=True)
     partial = folder / "partial"
     try:
+        folder.mkdir(parents=True, exist_ok=True)
         partial.write_bytes(content)
+        _set_mode(partial, mode)
+        partial.replace(path)
     except OSError as error:
         message = f"no backup could be kept, so it is not changed: {error.strerror}"
-        raise OSError(error.errno, message, file_name) from None
-    partial.replace(path)
+        raise OSError(error.errno, message, folder.name) from None
+
+
+def _set_mode(path: Path, mode: int | None) -> None:
+    if mode is not None:
+        with suppress(OSError):  # Some disks have no permissions.
+            path.chmod(mode | stat.S_IRUSR | stat.S_IWUSR)
 
 
 def _surplus(stamps: list[int]) -> list[int]:
     """The older stamps that are neither the first nor the last of their period.
 
-    Thinning out goes by time, not by count, so that a burst of edits cannot push out last week's version.
+    Thinning out goes by time, not by count, so that a burst of edits cannot push out last week's version. Ages are
+    counted from the oldest of those that always stay, so that a few saves under a wrong clock make nothing look old.
     """
-    newest = stamps[-1]
+    older = stamps[:-KEEP_NEWEST]
     by_period: dict[tuple[int, int], list[int]] = {}
-    for stamp in stamps[:-KEEP_NEWEST]:
-        age = (newest - stamp) / _STAMPS_PER_SECOND
+    for stamp in older:
+        age = (stamps[-KEEP_NEWEST] - stamp) / _STAMPS_PER_SECOND
         length = _period_length(age)
         number = stamp // _STAMPS_PER_SECOND // length
         by_period.setdefault((length, number), []).append(stamp)

@@ -1,7 +1,7 @@
 """Changing several files and the log as one: all of it happens, or none."""
 
 import os
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from typing import NamedTuple
@@ -36,6 +36,8 @@ class FileTransaction:
         self._locked: set[str] = set()
         self._edited: dict[Path, Document] = {}
         self._staged: dict[Path, _Staged] = {}
+        self._new_log: Iterable[bytes] | None = None
+        self._discarded: list[Path] = []
         self._lock(campaign.folder)
 
     def edit(self, path: Path, edits: Sequence[Edit]) -> Document:
@@ -63,6 +65,14 @@ class FileTransaction:
         self.claim(path)
         self.changes[path] = FileChange(before, after, inverse)
 
+    def replace_log(self, lines: Iterable[bytes]) -> None:
+        """Make the log these bytes, which bring their own line ends. `log_entries` follow them. There is no undo."""
+        self._new_log = lines
+
+    def discard(self, path: Path) -> None:
+        """Remove a file of any size, with no backup and no undo."""
+        self._discarded.append(path)
+
     def claim(self, path: Path) -> None:
         """Lock the real folder of a linked sheet too, since the sheet can be reached through that one as well."""
         if path.is_symlink():
@@ -86,8 +96,12 @@ class FileTransaction:
             # An editor takes no lock, so look once more, as late as can be.
             self._require_unchanged()
             # The log goes first: a kill must never leave a point paid without its roll.
+            if self._new_log is not None:
+                files.write_atomically(self._campaign.log.path, b"".join(self._new_log))
             self._campaign.log.append(self.log_entries)
             self._replace_files()
+            for path in self._discarded:
+                path.unlink(missing_ok=True)
         finally:
             self._discard_staged()
         self._back_up_new_versions()

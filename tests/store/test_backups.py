@@ -12,3 +12,25 @@ def test_a_burst_does_not_push_out_older_versions(tmp_path):
     assert kept[:20] == [f"burst {edit}" for edit in range(499, 479, -1)]
     assert {"burst 0", *(f"day {day} 4" for day in range(8))} <= set(kept)
     assert len(kept) < 50
+
+
+def test_a_pinned_version_outlasts_any_thinning(tmp_path):
+    backups = Backups(tmp_path)
+    for edit in range(100):
+        backups.keep("a.toml", b"%d" % edit, now=DAY + edit, pinned=edit == 30)
+        if edit == 40:
+            backups.keep("a.toml", b"40", now=DAY + edit, pinned=True)
+    backups.rename("a.toml", "b.toml")
+    kept = [int(backup.path.read_text()) for backup in backups.of("b.toml")]
+    assert kept == [*range(99, 78, -1), 40, 30, 0]
+
+
+def test_a_save_under_a_wrong_clock_costs_no_backup(tmp_path):
+    backups = Backups(tmp_path)
+    for day in range(80):
+        backups.keep("a.toml", b"%d" % day, now=(1000 + day) * DAY)
+        if day == 45:
+            backups.keep("a.toml", b"-1", now=1400 * DAY)
+    kept = {int(backup.path.read_text()): backup.time for backup in backups.of("a.toml")}
+    assert list(kept) == [*range(79, 45, -1), -1, *range(45, -1, -1)]
+    assert kept[79] == 1079 * DAY
