@@ -6,6 +6,8 @@ from typing import NamedTuple, TypeAlias
 
 from sheetkeeper.merge.versions import UNKNOWN, Versions
 
+_MOST_COMPARED = 400  # Pairs of items in one stretch.
+
 
 class Overlap(NamedTuple):
     """A stretch that the two sides changed in different ways."""
@@ -40,7 +42,7 @@ def merged_sequence(versions: Versions) -> list[Piece]:
         pieces += base[position:start]
         pieces += _settled(base, start, end, group)
         position = end
-    return pieces + base[position:]
+    return [*pieces, *base[position:]]
 
 
 def side_by_side(ours: Sequence[str], theirs: Sequence[str], *, keeps_additions: bool = False) -> list[Piece]:
@@ -86,13 +88,42 @@ def _shared_length(first: Sequence[str], second: Sequence[str]) -> int:
 
 
 def _changes(base: Sequence[str], side: Sequence[str], *, is_ours: bool) -> Iterator[_Change]:
-    for change in _stretches(base, side):
-        if change.end - change.start != len(change.items):
-            yield change._replace(is_ours=is_ours)
-            continue
-        for position, item in enumerate(change.items, start=change.start):  # Each was edited where it stood.
+    for stretch in _stretches(base, side):
+        yield from _one_by_one(base, stretch._replace(is_ours=is_ours))
+
+
+def _one_by_one(base: Sequence[str], change: _Change) -> Iterator[_Change]:
+    """A stretch as the small changes that it is made of, so that it overlaps no more than it must."""
+    start, end, items, is_ours = change
+    if end - start == len(items):  # Each was edited where it stood.
+        for position, item in enumerate(items, start=start):
             if item != base[position]:
                 yield _Change(position, position + 1, [item], is_ours)
+    elif pair := _most_alike(base[start:end], items):
+        position = start + pair[0]
+        index = pair[1]
+        yield from _one_by_one(base, _Change(start, position, items[:index], is_ours))
+        yield from _one_by_one(base, _Change(position, position + 1, [items[index]], is_ours))
+        yield from _one_by_one(base, _Change(position + 1, end, items[index + 1 :], is_ours))
+    else:
+        yield change
+
+
+def _most_alike(old: Sequence[str], new: Sequence[str]) -> tuple[int, int] | None:
+    """The indexes of an old item and of what it has most likely become: they share over half of their words."""
+    if len(old) * len(new) > _MOST_COMPARED:
+        return None
+    new_words = [set(item.split()) for item in new]
+    best = None
+    best_share = 0.5
+    for old_index, item in enumerate(old):
+        words = set(item.split())
+        for new_index, others in enumerate(new_words):
+            share = len(words & others) / max(1, len(words | others))
+            if share > best_share:
+                best = (old_index, new_index)
+                best_share = share
+    return best
 
 
 def _touching(changes: Sequence[_Change]) -> list[list[_Change]]:

@@ -141,7 +141,9 @@ class _Pool(Whole):
         amounts: list[int | None] = []
         for value, maximum in zip(versions, self._maxima, strict=True):
             amount = _understood(self._field, value)
-            amounts.append(maximum if amount == FULL else amount and min(amount, maximum))
+            if amount == FULL:
+                amount = maximum
+            amounts.append(min(amount, maximum) if isinstance(amount, int) else None)
         return amounts
 
 

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Mapping, Sequence
+from operator import methodcaller
 from typing import Any
 
 from sheetkeeper.engine.edits import ABSENT, as_json, same
@@ -46,9 +47,9 @@ class DataMerge:
 
     def _entries(self, versions: Versions, meaning: Meaning, keys: Sequence[str]) -> list[object]:
         tagged = _tagged(versions.each(lambda entries: [] if entries is ABSENT else entries), meaning)
-        kept = {}
+        kept: dict[str, object] = {}
         for tag, example in (tagged.ours | tagged.theirs | tagged.ours).items():
-            entry = tagged.each(lambda entries, tag=tag: entries.get(tag, ABSENT))  # type: ignore[misc]
+            entry = tagged.each(methodcaller("get", tag, ABSENT))
             entry_keys = [*keys, name_of(example) or str(len(kept) + 1)]
             if ABSENT in entry.sides:
                 merged = self._value(entry, Meaning(), entry_keys)

@@ -28,9 +28,10 @@ def preview(sheet: Sheet, action: str, given: Given) -> Done:
 def act(session: Session, action: str, given: Mapping[CharacterRef, Given], options: RollOptions) -> Acted:
     """Do an action to each of some characters, with the options given for it: to all of them, or to none."""
     with session.transaction() as transaction:
-        entries = [act_within(session, transaction, ref, action, own, options) for ref, own in given.items()]
-        for entry in entries:
-            transaction.log(entry)
+        entries = []
+        for ref, own in given.items():
+            entry = act_within(session, transaction, ref, action, own, options)
+            entries.append(transaction.log(entry))
         transaction.result = result = Acted(entries)
     return result
 

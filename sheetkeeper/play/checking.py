@@ -125,7 +125,7 @@ def _made_and_applied(session: Session, prepared: Prepared, options: RollOptions
 
 def _logged(session: Session, transaction: Transaction, entry: LogEntry, options: RollOptions) -> Checked:
     """Log a check and, if that was asked for, apply it."""
-    transaction.log(entry)
+    entry = transaction.log(entry)
     applied = _apply(session, transaction, entry, None) if options.apply and entry.follow_up else None
     transaction.result = result = Checked(entry, applied)
     return result
@@ -137,8 +137,7 @@ def _apply(session: Session, transaction: Transaction, check: LogEntry, target: 
         raise Refusal("applying needs a target")
     action, given, _ = check.follow_up
     entry = act_within(session, transaction, target, action, given, RollOptions())._replace(applies=check.id)
-    transaction.log(entry)
-    return entry
+    return transaction.log(entry)
 
 
 def _require_applicable(prepared: Prepared, options: RollOptions) -> None:

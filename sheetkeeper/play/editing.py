@@ -24,22 +24,20 @@ _NAME_AND_COUNT = re.compile(r"(.*\S)\s+[x×] ?([0-9]{1,9})")
 
 
 def set_typed(session: Session, seen: Sheet, path: KeyPath, text: str) -> SheetEdited | None:
-    """Set a value from text. A rank swaps with the stat that had it, and a short form sets the whole group."""
-    character = seen.character
+    return _set(session, seen, *typed_change(seen.character, path, text))
+
+
+def typed_change(character: Character, path: KeyPath, text: str) -> tuple[KeyPath, list[Edit]]:
+    """What text sets, and how. A rank swaps with the stat that had it, and a short form sets the whole group."""
     if path in character.system.stats.values() and _is_short_form(text):
         path = path[:1]
     ranking = changes.ranking_around(character, path)
     if ranking and text.strip():
         stat = ranking.stats[str(path[1])]
-        return _set(
-            session,
-            seen,
-            path,
-            changes.rank(character, ranking, stat.key, stat.read_typed(text, character.value(path))),
-        )
+        return path, changes.rank(character, ranking, stat.key, stat.read_typed(text, character.value(path)))
     if ranking:
         path = path[:1]  # A ranking is cleared as a whole.
-    return _set(session, seen, path, typed_edits(character, path, text))
+    return path, typed_edits(character, path, text)
 
 
 def step(session: Session, seen: Sheet, path: KeyPath, by: int) -> SheetEdited | None:

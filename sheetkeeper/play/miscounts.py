@@ -58,5 +58,4 @@ def correct(session: Session, transaction: Transaction, wrong: WrongPool) -> Log
         text=f"{wrong.label} {wrong.now} → {due}",
         steps=[change.id for change in wrong.miscount.changes],
     )
-    transaction.log(entry)
-    return entry
+    return transaction.log(entry)

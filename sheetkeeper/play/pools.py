@@ -29,8 +29,7 @@ def step(session: Session, seen: Sheet, pool: str, by: int) -> Acted | None:
         change = value_set(sheet.character, sheet.character.after(edits), path)
         entry = session.clock.entry("action", sheet)._replace(what=f"{change.label} {by:+}", text=told(change))
         transaction.change(sheet.ref, edits)
-        transaction.log(entry)
-        transaction.result = result = Acted([entry])
+        transaction.result = result = Acted([transaction.log(entry)])
     return result
 
 

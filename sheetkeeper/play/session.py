@@ -48,7 +48,6 @@ class Session:
             transaction = Transaction(self.campaign, files, result)
             yield transaction
             transaction.store_copies()
-            transaction.link_pool_changes()
         # A hit that did no harm can be undone too: otherwise its undo would take back the hit before.
         has_action = any(entry.kind == "action" for entry in files.log_entries)
         if transaction.result is not None and (files.changes or has_action):

@@ -24,6 +24,8 @@ class Transaction:
         self.result = result
         self._changed: dict[CharacterRef, Sheet] = {}
         self._unlogged: dict[CharacterRef, Character] = {}  # Each as it was before the changes that no entry tells yet.
+        self._earlier_entries = campaign.log.about_pools()
+        self._last_changes: dict[_Pool, str] = {}
 
     def fresh(self, ref: CharacterRef) -> Sheet:
         """A character as its files are now, with what this transaction has done to it so far."""
@@ -41,34 +43,25 @@ class Transaction:
         if not ref.copy:
             self.files.edit(now.path, edits)
 
-    def log(self, entry: LogEntry) -> None:
-        """Log an entry, with what has happened to its character's pools since the last one."""
+    def log(self, entry: LogEntry) -> LogEntry:
+        """Log an entry, and return it with what has happened to its character's pools since the last one."""
         if entry.ref in self._unlogged:
             before = self._unlogged.pop(entry.ref).current
-            after = self._changed[entry.ref].character.current
-            changed = [pool for pool in after if before.get(pool, after[pool]) != after[pool]]
-            entry = entry._replace(pools={pool: PoolChange(before[pool], after[pool]) for pool in changed})
+            pools = {}
+            for pool, amount in self._changed[entry.ref].character.current.items():
+                if before.get(pool, amount) != amount:
+                    pools[pool] = PoolChange(before[pool], amount, self._last_change((entry.ref, pool)))
+                    self._last_changes[entry.ref, pool] = entry.id
+            entry = entry._replace(pools=pools)
         self.files.log_entries.append(entry)
+        return entry
 
-    def link_pool_changes(self) -> None:
-        """Have each change to a pool name the one before it."""
-        entries = self.files.log_entries
-        wanted = {(entry.ref, pool) for entry in entries for pool in entry.pools}
-        latest = self._latest_changes(wanted) if wanted else {}
-        for index, entry in enumerate(entries):
-            pools = {pool: each._replace(follows=latest.get((entry.ref, pool), "")) for pool, each in entry.pools.items()}
-            entries[index] = entry._replace(pools=pools)
-            latest |= {(entry.ref, pool): entry.id for pool in pools}
-
-    def _latest_changes(self, wanted: set[_Pool]) -> dict[_Pool, str]:
-        latest: dict[_Pool, str] = {}
-        for entry in self.campaign.log.about_pools():
+    def _last_change(self, wanted: _Pool) -> str:
+        """The id of the entry that last changed a pool, if that is recent. The log is read once for all pools."""
+        while wanted not in self._last_changes and (entry := next(self._earlier_entries, None)):
             for pool in entry.pools:
-                if (entry.ref, pool) in wanted:
-                    latest.setdefault((entry.ref, pool), entry.id)
-            if len(latest) == len(wanted):
-                break
-        return latest
+                self._last_changes.setdefault((entry.ref, pool), entry.id)
+        return self._last_changes.get(wanted, "")
 
     def store_copies(self) -> None:
         """Put what the changed copies have of their own into the encounter, in one edit of that file."""

@@ -54,6 +54,13 @@ def pools_to_correct(campaign: CampaignFolder) -> list[WrongPool]:
     return [wrong for wrong in wrong_pools(campaign) if _file_of(campaign, wrong) not in copies]
 
 
+def is_anything_recent(campaign: CampaignFolder) -> bool:
+    """Whether there is something to merge, by all but the older part of the log."""
+    if copies_in(campaign) or b"\n>>>>>>> " in campaign.log.recent_bytes():
+        return True
+    return bool(marked_files(campaign) or pools_to_correct(campaign))
+
+
 def problems(campaign: CampaignFolder) -> Iterator[FileError]:
     for original, copies in copies_in(campaign).items():
         for copy in copies:

@@ -142,7 +142,9 @@ class CampaignFolder:
 
     def sheet_document(self, file: str) -> Document:
         if original := original_of(file):
-            raise FileError(self.path_of(file), [(1, f"this is a conflicted copy of {original}; run sheetkeeper merge")])
+            raise FileError(
+                self.path_of(file), [(1, f"this is a conflicted copy of {original}; run sheetkeeper merge")]
+            )
         document = self.document(self.path_of(file))
         if _key_of("system", document.data):
             return document

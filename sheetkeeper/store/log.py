@@ -52,6 +52,8 @@ class _Reader:
         self._move(*self._replaced.pop())
 
     def entries(self, content: bytes, *, upward: bool = False) -> Iterator[LogEntry]:
+        if self._query.rules_out(content):
+            return
         lines = lines_holding(self._patterns, content)
         for line in reversed(lines) if upward else lines:
             entry = entry_in(line)
@@ -114,6 +116,10 @@ class Log:
         reader = _Reader(query)
         spans, surplus = self._spans_back(reader, last)
         return islice(self._entries_in(reversed(spans), reader), surplus, None)
+
+    def recent_bytes(self) -> bytes:
+        size = self.size()
+        return self._read(max(0, size - RECENT), RECENT) if size else b""
 
     def about_pools(self) -> Iterator[LogEntry]:
         """The recent entries that change a pool or take such a change back, newest first."""

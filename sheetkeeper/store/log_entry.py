@@ -6,7 +6,13 @@ from typing import Any, NamedTuple
 from sheetkeeper.store.character_ref import CharacterRef
 
 _LISTS = {"faces": int, "notices": str, "steps": str}
-_NOT_TEXT: dict[str, tuple[type, ...]] = {"total": (int, float), "success": (bool,), "replay": (dict,), "pools": (dict,), "report": ()}
+_NOT_TEXT: dict[str, tuple[type, ...]] = {
+    "total": (int, float),
+    "success": (bool,),
+    "replay": (dict,),
+    "pools": (dict,),
+    "report": (),
+}
 
 
 class FollowUp(NamedTuple):

@@ -38,6 +38,10 @@ class LogQuery:
             return False
         return not self._words or all(map(_searched(entry).__contains__, self._words))
 
+    def rules_out(self, content: bytes) -> bool:
+        """Whether some lines plainly hold nothing that is wanted. An id of ours has only one spelling."""
+        return self._id.isalnum() and self._id.isascii() and self._id.encode() not in content
+
     def patterns(self, moved: Mapping[str, str]) -> list[re.Pattern[bytes]]:
         """What the searchable form of a matching line holds. `moved` are the files renamed since."""
         patterns = [any_of([word]) for word in self._words]

@@ -87,6 +87,7 @@ class Sheetkeeper(App[None], inherit_bindings=False):
         state.sheet_screen.back_up()
         if state.watcher.files_came_or_went():
             state.session.follow_renames()
+            state.merge_notice.look()
         if state.watcher.changed():
             state.status.clear()
             for dialog in state.dialogs:
@@ -200,8 +201,9 @@ class Sheetkeeper(App[None], inherit_bindings=False):
         state = self.state
         theme = self.theme
         state.status.clear()
-        if error := state.status.attempt(work):
-            state.fail(error)
+        with state.merge_notice.own_change():
+            if error := state.status.attempt(work):
+                state.fail(error)
         if self.theme != theme:
             self.console.pop_theme()
             self.console.push_theme(styles(THEMES[self.theme]))

@@ -16,6 +16,7 @@ from sheetkeeper.tui.clipboard import Clipboard
 from sheetkeeper.tui.dialogs.dialog import Dialog
 from sheetkeeper.tui.dialogs.stack import DialogStack
 from sheetkeeper.tui.keymap import AppCommand, Keymap
+from sheetkeeper.tui.merge_notice import MergeNotice
 from sheetkeeper.tui.screens.encounter_screen import EncounterScreen
 from sheetkeeper.tui.screens.log_pane import LogPane
 from sheetkeeper.tui.screens.screen import Screen
@@ -66,6 +67,7 @@ class AppState:
         self.encounter_screen = EncounterScreen(session, self.panels, self.keymap)
         self.screen: Screen = self.sheet_screen
         self.watcher = Watcher(self.campaign)
+        self.merge_notice = MergeNotice(self.campaign, self.background)
 
     def open(self, ref: CharacterRef | None) -> None:
         """Show a character."""

@@ -63,4 +63,6 @@ class MainView:
             return text(("NOT SAVED", "bad"))
         if state.dialogs.is_editing and not state.screen.trouble:
             return text(("editing", "notice"))
+        if state.merge_notice.is_due:
+            return text((f"{state.keymap.key('merge')} merges others' changes", "notice"))
         return state.screen.standing()

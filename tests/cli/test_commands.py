@@ -1,5 +1,6 @@
 import re
 import shlex
+import shutil
 from pathlib import Path
 
 import pytest
@@ -20,6 +21,8 @@ def test_the_example_in_each_help_works_and_has_a_json_form(run, party, monkeypa
         run("check", "vesper", "grit", "--note", "Pier Nine")
         run("check", "wren", "body")
         run("do", "wren", "hurt", "1")
+        if command == "merge":
+            shutil.copy("sheets/tam.toml", "sheets/tam (conflicted copy 2027-01-02).toml")
         ran = run(*example[1:], *more)
         assert (ran.status, ran.err, bool(ran.out)) == (0, "", True)
     assert all(isinstance(line, dict) for line in ran.lines)

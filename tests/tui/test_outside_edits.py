@@ -37,7 +37,7 @@ async def test_a_change_to_the_very_field_offers_a_choice(party, launch, choice,
         rewrite(party / "vesper.toml", "Ves, the Crane", "Theirs")
         await app.press(ENTER)
         assert app.data("vesper.toml")["bio"]["aliases"] == "Theirs"
-        assert "The file: Theirs" in app.screen
+        assert "The file's: Theirs" in app.screen
         await app.press(choice, ENTER)
         assert app.data("vesper.toml")["bio"]["aliases"] == kept
         assert "draft" not in app.screen
@@ -185,7 +185,7 @@ async def test_text_survives_a_kill_and_a_look_at_its_draft(party, launch, run):
     async with launch("vesper.toml") as app:
         await app.go_to("Aliases")
         await app.press(ENTER, ENTER, ESCAPE, ENTER)
-        assert "The file: Newer" in app.screen
+        assert "The file's: Newer" in app.screen
         await app.press("join", ENTER, ESCAPE)
         assert app.data("vesper.toml")["bio"]["aliases"] == "Newer\n\nHalf a thou"
 

@@ -22,7 +22,7 @@ _HINTS_BY_LINE = [
     ),
     (
         r"^(<{7}|={7}|>{7})",
-        "this is a merge conflict; keep one version, and remove the marker lines",
+        "this is a merge conflict; run sheetkeeper merge, or press M in the app",
     ),
     (
         r"^[^\"'#]*[“”„‘’«»]|^[^\"#]*\"[^\"]*[“”]\s*$",

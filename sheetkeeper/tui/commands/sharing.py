@@ -17,7 +17,7 @@ def set_up(state: AppState) -> None:
 
 def merge(state: AppState, answers: Mapping[Question, Keep] = {}) -> None:
     outcome = merging.merge(state.session, answers)
-    state.is_merge_due = bool(outcome.questions or outcome.failures)
+    state.merge_notice.is_due = bool(outcome.questions or outcome.failures)
     done = [f"merged {', '.join(path.name for path in outcome.merged)}"] if outcome.merged else []
     done += [f"{entry.character}: {entry.text}, by the log" for entry in outcome.corrections]
     if done:

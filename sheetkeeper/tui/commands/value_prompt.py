@@ -1,29 +1,31 @@
 """Typing a value, so that neither the typed text nor a change in the file is ever lost."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from functools import partial
 
-from sheetkeeper.engine.edits import Conflict, KeyPath, relocated
+from sheetkeeper.engine.edits import Conflict, KeyPath
 from sheetkeeper.engine.fields.base import ValueField
 from sheetkeeper.engine.sheet.character import Character
 from sheetkeeper.engine.sheet.labels import label_at
+from sheetkeeper.merge.versions import Clash, Keep
 from sheetkeeper.play import editing, pools
+from sheetkeeper.play.outside_edits import merge_typed
 from sheetkeeper.play.typed_values import past_maximum, text_at
 from sheetkeeper.store.campaign import Sheet
 from sheetkeeper.store.drafts import draft_name
 from sheetkeeper.tui.app_state import AppState
+from sheetkeeper.tui.dialogs.clash_menu import ClashMenu, compared
 from sheetkeeper.tui.dialogs.dialog import Run
 from sheetkeeper.tui.dialogs.menu import Choice, Menu, RunMenu
 from sheetkeeper.tui.dialogs.prompt import DraftPrompt
 from sheetkeeper.tui.dialogs.prose_editor import ProseEditor
-from sheetkeeper.tui.drawing.lines import prose
-from sheetkeeper.tui.drawing.row import Row
 from sheetkeeper.tui.screens.sheet_items import Anchors
-from sheetkeeper.words import fold, from_first_difference
+from sheetkeeper.words import fold
 
-_EXCERPT_LEAD = 40
-_EXCERPT_LENGTH = 200
-_EXCERPT_LINES = 3
+
+class _Unanswered(Exception):
+    def __init__(self, clash: Clash) -> None:
+        self.clash = clash
 
 
 def edit_value(state: AppState, sheet: Sheet, path: KeyPath) -> None:
@@ -44,7 +46,7 @@ def edit_value(state: AppState, sheet: Sheet, path: KeyPath) -> None:
     if _takes_lines(sheet.character, path):
         choices.append(Choice("Join them", f"{saved}\n\n{draft}", "one after the other"))
     title = f"{label_at(sheet.character, path)} has a draft that was not saved"
-    state.ask(Menu(title, choices, ask, _both(saved, draft)))
+    state.ask(Menu(title, choices, ask, compared({"the file's": saved, "mine": draft})))
 
 
 def value_prompt(
@@ -60,19 +62,28 @@ def value_prompt(
         elif amount := past_maximum(character, path, typed):
             state.ask(_maximum_menu(state, sheet, str(path[-1]), amount))
         else:
-            save(sheet, path, typed)
+            save(typed)
 
-    def save(seen: Sheet, at: KeyPath, typed: str) -> None:
+    def save(typed: str) -> None:
         try:
-            state.saved(editing.set_typed(state.session, seen, at, typed))
+            state.saved(editing.set_typed(state.session, sheet, path, typed))
         except Conflict:
-            now = state.session.sheet(seen.ref)
-            at = relocated(seen.character.fields, now.character.fields, at)
-            theirs = text_at(now.character, at)
-            if theirs != typed:
-                state.ask(prompt)
-                state.ask(_clash_menu(state, prompt, theirs, partial(save, now, at)))
-                return
+            merge(typed, {})
+        else:
+            finish()
+
+    def merge(typed: str, answers: Mapping[Clash, Keep]) -> None:
+        """The file has changed in the very field that is being typed in."""
+        try:
+            state.saved(merge_typed(state.session, sheet, path, typed, partial(_answered, answers)))
+        except _Unanswered as question:
+            clash = question.clash
+            state.ask(prompt)
+            state.ask(_clash_menu(state, prompt, clash, lambda keep: merge(typed, {**answers, clash: keep})))
+        else:
+            finish()
+
+    def finish() -> None:
         state.campaign.drafts.drop(prompt.draft_name())
         then()
 
@@ -126,27 +137,20 @@ def _maximum_menu(state: AppState, sheet: Sheet, pool: str, amount: int) -> RunM
     return RunMenu(f"{derived.field.label} is {derived.value} at most", choices)
 
 
-def _clash_menu(state: AppState, prompt: DraftPrompt, theirs: str, save: Callable[[str], object]) -> Menu[str]:
-    """The file has changed in the very field that is being typed in: show both, and let the user choose."""
-    mine = prompt.answer
+def _answered(answers: Mapping[Clash, Keep], clash: Clash) -> Keep:
+    if clash not in answers:
+        raise _Unanswered(clash)
+    return answers[clash]
 
-    def keep(value: str) -> None:
+
+def _clash_menu(state: AppState, prompt: DraftPrompt, clash: Clash, go_on: Callable[[Keep], object]) -> ClashMenu:
+    def keep(side: Keep) -> None:
         state.dialogs.close(prompt)
-        if error := state.status.attempt(partial(save, value)):
+        if error := state.status.attempt(partial(go_on, side)):
             prompt.error = error
             state.ask(prompt)
 
-    choices = [Choice("Keep mine", mine), Choice("Keep the file's", theirs)]
-    if isinstance(prompt, ProseEditor):
-        choices.append(Choice("Keep both", f"{theirs}\n\n{mine}", "one after the other"))
-    return Menu(f"{prompt.title} was changed in the file while you typed", choices, keep, _both(theirs, mine))
-
-
-def _both(theirs: str, mine: str) -> list[Row]:
-    return [_excerpt("The file:", theirs, mine), _excerpt("Mine:    ", mine, theirs)]
-
-
-def _excerpt(label: str, value: str, other: str) -> Row:
-    """A text from just before where it parts from another."""
-    words = from_first_difference(value, other, _EXCERPT_LEAD)[:_EXCERPT_LENGTH].split()
-    return Row(lambda width: prose(f"{label} {' '.join(words)}", width)[:_EXCERPT_LINES])
+    title = f"{prompt.title} was changed in the file while you typed"
+    menu = ClashMenu(title, clash, keep, ours="the file's", theirs="mine")
+    menu.start_on("theirs")
+    return menu
