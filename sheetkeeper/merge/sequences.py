@@ -1,9 +1,9 @@
 """Merging rows of lines, paragraphs or names."""
 
 from collections.abc import Iterator, Sequence
-from difflib import SequenceMatcher
 from typing import NamedTuple, TypeAlias
 
+from sheetkeeper.merge.alignment import differences
 from sheetkeeper.merge.versions import UNKNOWN, Versions
 
 _MOST_COMPARED = 400  # Pairs of items in one stretch.
@@ -49,7 +49,7 @@ def side_by_side(ours: Sequence[str], theirs: Sequence[str], *, keeps_additions:
     """What two rows share, and each stretch in which they differ."""
     pieces: list[Piece] = []
     position = 0
-    for change in _stretches(ours, theirs):
+    for change in differences(ours, theirs):
         pieces += ours[position : change.start]
         own = list(ours[change.start : change.end])
         if keeps_additions and not (own and change.items):
@@ -71,25 +71,9 @@ def with_both(pieces: Sequence[Piece]) -> list[str]:
     return items
 
 
-def _stretches(old: Sequence[str], new: Sequence[str]) -> Iterator[_Change]:
-    head = _shared_length(old, new)
-    tail = _shared_length(old[head:][::-1], new[head:][::-1])
-    matcher = SequenceMatcher(None, old[head : len(old) - tail], new[head : len(new) - tail])
-    for kind, start, end, new_start, new_end in matcher.get_opcodes():
-        if kind != "equal":
-            yield _Change(head + start, head + end, list(new[head + new_start : head + new_end]), is_ours=False)
-
-
-def _shared_length(first: Sequence[str], second: Sequence[str]) -> int:
-    for index, (one, other) in enumerate(zip(first, second, strict=False)):
-        if one != other:
-            return index
-    return min(len(first), len(second))
-
-
 def _changes(base: Sequence[str], side: Sequence[str], *, is_ours: bool) -> Iterator[_Change]:
-    for stretch in _stretches(base, side):
-        yield from _one_by_one(base, stretch._replace(is_ours=is_ours))
+    for difference in differences(base, side):
+        yield from _one_by_one(base, _Change(*difference, is_ours))
 
 
 def _one_by_one(base: Sequence[str], change: _Change) -> Iterator[_Change]:

@@ -14,7 +14,7 @@ from sheetkeeper.play.results import Acted, FilesMerged
 from sheetkeeper.play.session import Session
 from sheetkeeper.play.transaction import Transaction
 from sheetkeeper.store.campaign import CampaignFolder
-from sheetkeeper.store.files import read_bytes
+from sheetkeeper.store.files import MAX_BYTES, read_bytes
 from sheetkeeper.store.folders import ENCOUNTER, SYSTEMS
 from sheetkeeper.store.log import lines_in
 from sheetkeeper.store.log_entry import LogEntry
@@ -112,6 +112,8 @@ class _FileMerge:
         self._sides: dict[bytes, bool] = {}  # Each version that went in, and whether it had a clash.
 
     def take_in(self, copies: Sequence[Path]) -> None:
+        if self._content and len(self._content) > MAX_BYTES:  # It has not been read whole.
+            raise FileError(self._path, [(1, "the file is past the limit of 2 MB")])
         if self._content and line_of_conflict(self._content):
             self._merge(self._merger.in_markers(self._path, self._content), "what was pulled")
         for copy in copies:

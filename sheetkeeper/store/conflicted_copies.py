@@ -31,6 +31,11 @@ def conflicted_copies(folder: Path) -> dict[Path, list[Path]]:
         return {}
     for name in sorted(names):
         original = original_of(name)
-        if original and not name.startswith(".") and (folder / name).is_file():
+        if original and not name.startswith(".") and _is_plain_file(folder / name):
             copies.setdefault(folder / original, []).append(folder / name)
     return copies
+
+
+def _is_plain_file(path: Path) -> bool:
+    """A link is no copy. Merging a stranger's would bring any file of this machine into the campaign."""
+    return path.is_file() and not path.is_symlink()

@@ -1,5 +1,6 @@
 """The conflicted copies that sync services leave."""
 
+import os
 import shutil
 
 import pytest
@@ -107,6 +108,25 @@ def test_a_broken_copy_is_named_and_nothing_is_touched(players):
     files = ann.files()
     refused = ann.run("merge")
     assert (refused.status, "2027-01-02).toml:7: it cannot be merged" in refused.err, ann.files()) == (1, True, files)
+
+
+@pytest.mark.skipif(os.name == "nt", reason="links need a privilege")
+def test_a_link_named_like_a_copy_brings_nothing_in(players, tmp_path):
+    (ann,) = players(1)
+    secret = tmp_path / "secret"
+    secret.write_text('token = "abc"\n')
+    for name in (NAMES[0].format("wren", ".toml"), NAMES[0].format("rolls", ".jsonl")):
+        (ann.folder / name).symlink_to(secret)
+    files = ann.files()
+    assert (ann.run("merge").out, ann.files()) == ("There is nothing to merge.\n", files)
+
+
+def test_markers_in_a_file_past_the_limit_are_left(players):
+    (ann,) = players(1)
+    long = "# " + "x" * 1_500_000
+    (ann.folder / "wren.toml").write_text(f'system = "mgs"\n<<<<<<< a\n{long}\n=======\n>>>>>>> b\n{long}\nage = 1\n')
+    files = ann.files()
+    assert (ann.run("merge").status, ann.files()) == (1, files)
 
 
 def test_a_repeated_line_neither_frees_a_hit_nor_stays(players):

@@ -2,6 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from sheetkeeper.merge.alignment import differences
 from sheetkeeper.merge.prose import merged_prose
 from sheetkeeper.merge.versions import UNKNOWN, Clash, Versions
 
@@ -40,3 +41,11 @@ def test_only_the_paragraph_that_both_changed_is_asked_about(keep, middle):
 
 def test_without_a_base_what_either_has_stays():
     assert merged_prose("history", Versions(UNKNOWN, "A\n\nB", "B\n\nC"), never_asked) == "A\n\nB\n\nC"
+
+
+@given(old=st.lists(st.sampled_from("abcdefg")), new=st.lists(st.sampled_from("abcdefg")))
+def test_the_differences_between_two_rows_turn_one_into_the_other(old, new):
+    row = list(old)
+    for start, end, items in reversed(list(differences(old, new))):
+        row[start:end] = items
+    assert row == new
