@@ -169,6 +169,22 @@ def app_features(folder, size):
     return sample
 
 
+def merges(folder, size):
+    """Someone else has added to two long sheets and to the log, and a sync service has left their versions."""
+
+    def sample():
+        mark = time.monotonic_ns()
+        additions = {"writer.toml": f"\n[own{mark}]\nkey = 1\n", "hoarder.toml": f'\n[[items]]\nname = "{mark}"\n'}
+        additions["rolls.jsonl"] = f'{{"id": "{mark}", "time": "2026-11-06T20:00:00+00:00", "total": 1}}\n'
+        for name, addition in additions.items():
+            path = folder / name
+            path.with_stem(f"{path.stem} (conflicted copy 2027-01-02)").write_text(path.read_text() + addition)
+        yield f"`merge` of two sheets and the log {size}", command_ms([SHEETKEEPER, "merge", "--dir", str(folder)])
+        yield f"`merge` with nothing to do {size}", command_ms([SHEETKEEPER, "merge", "--dir", str(folder)])
+
+    return sample
+
+
 def features(scratch):
     usual = campaigns.build(scratch / "usual", sheets=50, rolls=10_000, prose=20_000, items=20, combatants=10)
     tenfold = campaigns.build(scratch / "tenfold", sheets=500, rolls=100_000, prose=200_000, items=200, combatants=100)
@@ -186,6 +202,7 @@ def features(scratch):
     sizes = (("usual", usual), ("tenfold", tenfold))
     m = medians(floor, *(app_features(folder, size) for size, folder in sizes), runs=5)
     m |= medians(lambda: [("d20", command_ms(D20))], *(commands(folder, size, named) for size, folder in sizes), runs=5)
+    m |= medians(*(merges(folder, size) for size, folder in sizes), runs=5)
     print("| Work | Usual (ms) | Tenfold (ms) | Growth | Tenfold, beside |\n|---|--:|--:|--:|---|")
     for name in [key.removesuffix(" usual") for key in m if key.endswith(" usual")]:
         few, many = m[f"{name} usual"], m[f"{name} tenfold"]
