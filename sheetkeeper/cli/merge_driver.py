@@ -42,7 +42,7 @@ def _merged(path: Path, contents: Versions) -> tuple[bytes, list[Clash]]:
     """The merged file, with markers round nothing but its clashes."""
     folder = path.parent.parent if path.parent.name == SYSTEMS else path.parent
     merger = FileMerger(CampaignFolder(folder))
-    divergence = merger.between(path, contents, is_exact=True)
+    divergence = merger.between(path, contents, "exact")
     clashes: list[Clash] = []
 
     def note(clash: Clash) -> Keep:

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Hashable
 from typing import TypeAlias
 
-from sheetkeeper.engine.edits import ABSENT
+from sheetkeeper.engine.edits import ABSENT, as_json
 from sheetkeeper.engine.sheet.character import Character
 from sheetkeeper.merge.entries import Entry, name_of
 from sheetkeeper.merge.meaning import Meaning, Whole
@@ -46,12 +46,13 @@ def _ref_of(entry: Entry) -> CharacterRef:
     return CharacterRef(str(values.get("sheet", "")), name_of(entry) if values.get("copy") else "")
 
 
-def _identity(entry: Entry) -> Hashable:
-    return _ref_of(entry)
+def _but_for_file(entry: Entry) -> Hashable:
+    """What is left of a combatant whose file was renamed."""
+    return name_of(entry) or as_json({key: value for key, value in entry.items() if fold(key) != "sheet"})
 
 
 class _Combatants(Meaning):
-    identities = (_identity,)
+    identities = (_ref_of, _but_for_file)
 
     def __init__(self, originals: Originals) -> None:
         self._originals = originals

@@ -1,8 +1,10 @@
 """Merging logs: each entry once, in time order."""
 
+import json
 import re
+from bisect import bisect_left
 from collections import deque
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from datetime import datetime
 from typing import NamedTuple
 
@@ -15,6 +17,7 @@ class _Line(NamedTuple):
     time: float
     identity: bytes
     content: bytes
+    rename: tuple[bytes, ...] = ()  # A file's old and new name as JSON has them, if that is what the line records.
 
 
 def is_marker(line: bytes) -> bool:
@@ -24,7 +27,9 @@ def is_marker(line: bytes) -> bool:
 def merged_log(sides: Iterable[Iterable[bytes]], without: Collection[bytes] = ()) -> Iterator[bytes]:
     """The lines of several logs. Within one second, each side keeps its own order. A damaged line stays too."""
     known: dict[bytes, _Line] = {}  # The sides share most of their lines, and each is read and held once.
-    queues = [_in_time_order(side, known) for side in sides]
+    logs = [_in_time_order(side, known) for side in sides]
+    renames = sorted(line for line in known.values() if line.rename)
+    queues = [deque(_after_renames(log, renames)) for log in logs]
     given: set[bytes] = set()
     while True:
         for queue in queues:
@@ -47,7 +52,7 @@ def removed_lines(base: Iterable[bytes], sides: Iterable[Iterable[bytes]]) -> se
     return removed
 
 
-def _in_time_order(side: Iterable[bytes], known: dict[bytes, _Line]) -> deque[_Line]:
+def _in_time_order(side: Iterable[bytes], known: dict[bytes, _Line]) -> list[_Line]:
     lines = []
     time = 0.0
     for content in map(_bare, side):
@@ -57,7 +62,19 @@ def _in_time_order(side: Iterable[bytes], known: dict[bytes, _Line]) -> deque[_L
             known[content] = _read(content, time)
         lines.append(known[content])
         time = lines[-1].time
-    return deque(sorted(lines, key=lambda line: line.time))
+    return sorted(lines, key=lambda line: line.time)
+
+
+def _after_renames(log: list[_Line], renames: Sequence[_Line]) -> list[_Line]:
+    """A log with the new names of files that the other side renamed while this one played on under the old."""
+    own = {line.identity for line in log if line.rename}
+    for rename in renames:
+        if rename.identity not in own:
+            old, new = rename.rename
+            for index in range(bisect_left(log, rename.time, key=lambda line: line.time), len(log)):
+                if not log[index].rename:
+                    log[index] = log[index]._replace(content=log[index].content.replace(old, new))
+    return log
 
 
 def _read(content: bytes, time_before: float) -> _Line:
@@ -71,7 +88,10 @@ def _read(content: bytes, time_before: float) -> _Line:
         time = time_before
     # The time counts too, since among very many entries two ids can be the same by chance.
     identity = ascii((entry.id, entry.time)).encode() if entry.id else content
-    return _Line(time, identity, content)
+    files = (entry.renamed_from, entry.sheet) if entry.renamed_from else ()
+    return _Line(
+        time, identity, content, tuple(json.dumps(file, ensure_ascii=False).encode(errors="replace") for file in files)
+    )
 
 
 def _bare(line: bytes) -> bytes:

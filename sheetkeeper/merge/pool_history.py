@@ -1,180 +1,162 @@
-"""What the log says of one pool, where two people changed it apart.
+"""What the log says of one pool, where people have changed it apart.
 
-Each logged change names the one before it. Two that name the same one were made in different copies of the campaign,
-and the history forks there.
+Each logged change names the latest ones that its author had: one as a rule, and one from each side after a merge. So it
+is known what every side should have held, and what a merge should have made of that.
 """
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
+from functools import cached_property
+from itertools import combinations
 from typing import NamedTuple
 
 from sheetkeeper.store.character_ref import CharacterRef
 from sheetkeeper.store.log_entry import LogEntry
 
-_MOST_BRANCHES = 10  # Of which every choice is tried.
+_MOST_SIDES = 6  # Of which every choice is tried.
+_MOST_CHANGES = 300  # Of one pool. Each merge among them costs a pass over all.
+
+# Some changes and all that came before them, as a bit for each change's position.
+_Past = int
 
 
 class Change(NamedTuple):
     entry: LogEntry
     before: int
     after: int
-    follows: str
+    follows: tuple[str, ...]
+    is_undone: bool
 
     @property
-    def id(self) -> str:
-        return self.entry.id
-
-    @property
-    def amount(self) -> int:
-        return self.after - self.before
-
-    @property
-    def is_correction(self) -> bool:
-        """Whether it only made up for the changes that it names."""
-        return bool(self.entry.steps)
+    def cause(self) -> object:
+        """What must not count twice: the check that it applies, or the changes that it makes up for."""
+        return self.entry.applies or tuple(self.entry.steps) or self.entry.id
 
 
 class Miscount(NamedTuple):
-    due: int  # What the pool should hold.
-    changes: Sequence[Change]  # Those that were missed, or counted twice.
+    error: int  # What the pool lacks.
+    sides: Sequence[LogEntry]  # The last change of each side that was merged.
 
 
 class PoolHistory:
     def __init__(self, changes: Sequence[Change]) -> None:
         """`changes` are in the order of the log."""
         self._changes = changes
-        self._by_id = {change.id: change for change in changes}
-        self._sequels: dict[str, list[Change]] = defaultdict(list)
-        positions = {change.id: position for position, change in enumerate(changes)}
+        self._positions: dict[str, int] = {}
+        self._pasts: list[_Past] = []
+        self._found: list[int] = []  # What each change should have found in the pool, by the log.
+        self._left: list[int] = []
+        self._parents: list[list[int]] = []
+        followed: set[str] = set()
         for position, change in enumerate(changes):
-            if positions.get(change.follows, -1) < position:  # Otherwise a clock was wrong, and order tells nothing.
-                self._sequels[change.follows].append(change)
+            parents = [self._positions[id] for id in change.follows if id in self._positions]
+            self._found.append(self._due(parents))
+            self._left.append(self._found[-1] if change.is_undone else change.after)
+            self._pasts.append(self._past_of(parents) | 1 << position)
+            self._parents.append(parents)
+            self._positions[change.entry.id] = position
+            followed.update(change.follows)
+        self._ends = [position for position, change in enumerate(changes) if change.entry.id not in followed]
 
     @property
     def has_fork(self) -> bool:
-        return any(len(sequels) > 1 for sequels in self._sequels.values())
+        return len(self._ends) > 1 or any(len(parents) > 1 for parents in self._parents)
 
     def common_start(self, ours: int, theirs: int) -> int | None:
         """The amount from which two sides came to theirs, if logged changes lead from one amount to both."""
-        our_line = self._line_to_amount(ours)
-        their_line = self._line_to_amount(theirs)
-        shared = {change.id for change in our_line} & {change.id for change in their_line}
-        our_amounts = [ours, *(change.before for change in our_line if change.id not in shared)]
-        their_amounts = [theirs, *(change.before for change in their_line if change.id not in shared)]
-        if our_amounts[-1] == their_amounts[-1]:
-            return our_amounts[-1]
-        if not our_line and ours in their_amounts:
-            return ours
-        if not their_line and theirs in our_amounts:
-            return theirs
+        latest = [(set(sides), self._due(sides)) for sides in _choices(self._ends)]
+        for our_sides, our_amount in latest:
+            for their_sides, their_amount in latest:
+                if (our_amount, their_amount) == (ours, theirs) and not our_sides & their_sides:
+                    return self._start_of(our_sides, their_sides)
+        earlier = {change.before for change in self._changes}
+        for ahead, behind in ((ours, theirs), (theirs, ours)):
+            if ahead != behind and ahead == self._due(self._ends) and behind in earlier:
+                return behind
         return None
 
-    def miscount(self, now: int, maximum: int) -> Miscount | None:
-        """What is wrong with the amount, if the log explains it fully and yet adds up to another.
+    def miscounts(self, now: int, maximum: int) -> list[Miscount]:
+        """The merges that left a wrong amount, unless it has been corrected or set by hand since."""
+        corrected = {id for change in self._changes if not change.is_undone for id in change.entry.steps}
+        moments = zip(self._parents, self._changes, strict=True)
+        looks = [(parents, change.before) for parents, change in moments if not change.is_undone]
+        found: dict[tuple[int, ...], Miscount] = {}
+        for parents, amount in reversed([*looks, (self._ends, now)]):
+            due = max(0, min(maximum, self._due(parents)))
+            sides = [self._changes[parent].entry for parent in parents]
+            if amount == due or (len(sides) > 1 and all(side.id in corrected for side in sides)):
+                continue
+            if len(sides) < 2 or amount not in self._wrong_results(parents, maximum):
+                break  # It was set by hand, which settles all that came before.
+            found[tuple(parents)] = Miscount(due - amount, sides)
+        return list(found.values())
 
-        Git takes the same change on both sides for one, and adds up a hit that both sides applied. Where the amount
-        may come from a hand edit, nothing is said.
-        """
-        line = self._live_line(now)
-        branches = [self._branch(root) for root in self._rivals(line)]
-        if not branches:
-            return None
-        counted = _adding_up_to(now - line[0].after, branches)
-        if counted is None:
-            return None
-        amounts = {now, *(change.after for change in line)}
-        missed = [branch for branch in branches if branch not in counted]
-        if any(_net(branch) and branch[-1].after not in amounts for branch in missed):
-            return None
+    def _wrong_results(self, sides: Sequence[int], maximum: int) -> Iterator[int]:
+        """What git makes of these sides, where it adds up a hit that both applied, or takes equal changes for one."""
+        due = self._due(sides)
+        yield max(0, min(maximum, self._sum(self._past_of(sides), each_cause_once=False)))
+        for kept in _choices(sides):
+            others = [side for side in sides if side not in kept]
+            amount = self._due(kept)
+            if self._due(others) == amount:
+                yield amount
+            # The others may have had some of these changes already. A hand edit can look just the same as that.
+            own = self._past_of(kept) & ~self._past_of(others)
+            if not self._has_hand_edits and amount - (due - amount) in self._amounts_in(own):
+                yield amount
 
-        forked = self._since_first_fork(line, branches)
-        repeats = _repeats(forked)
-        suspects = [change for branch in missed for change in branch if change not in repeats]
-        suspects += [change for branch in counted for change in branch if _has_twin(change, repeats)]
-        due = forked[0].before
-        for change in forked:
-            if not change.is_correction and change not in repeats:
-                due = max(0, min(maximum, due + change.amount))
-        return Miscount(due, suspects) if suspects and due != now else None
+    @cached_property
+    def _has_hand_edits(self) -> bool:
+        looks = zip(self._changes, self._found, strict=True)
+        return any(change.before != found and not change.entry.steps for change, found in looks)
 
-    def _live_line(self, now: int) -> list[Change]:
-        """The changes that lead without a gap to the amount, or to the newest one that nothing follows."""
-        corrected = {id for change in self._changes if change.amount for id in change.entry.steps}
-        ends = [each for each in reversed(self._changes) if each.id not in self._sequels and each.id not in corrected]
-        fitting = [end for end in ends if end.after == now]
-        return self._line_to((fitting or ends or self._changes)[0])
+    def _amounts_in(self, past: _Past) -> set[int]:
+        return {self._changes[position].before for position in _positions_in(past)}
 
-    def _line_to_amount(self, amount: int) -> list[Change]:
-        fitting = [change for change in self._changes if change.after == amount]
-        return self._line_to(fitting[-1]) if fitting else []
+    def _start_of(self, ours: Iterable[int], theirs: Iterable[int]) -> int:
+        """What two sides last had in common. A hand edit that both found was made before they parted."""
+        our_past = self._past_of(ours)
+        their_past = self._past_of(theirs)
+        return self._sum(our_past) + self._sum(their_past) - self._sum(our_past | their_past)
 
-    def _line_to(self, last: Change) -> list[Change]:
-        """Newest first, back to where the amount was changed in some other way."""
-        line = [last]
-        while (earlier := self._by_id.get(line[-1].follows)) and earlier.after == line[-1].before:
-            if line[-1] not in self._sequels.get(earlier.id, ()):
-                break
-            line.append(earlier)
-        return line
+    def _past_of(self, positions: Iterable[int]) -> _Past:
+        past = 0
+        for position in positions:
+            past |= self._pasts[position]
+        return past
 
-    def _rivals(self, line: Sequence[Change]) -> Iterator[Change]:
-        for change in line:
-            for other in self._sequels.get(change.follows, ()):
-                if other is not change and other.before == change.before:
-                    yield other
+    def _due(self, sides: Sequence[int]) -> int:
+        return self._left[sides[0]] if len(sides) == 1 else self._sum(self._past_of(sides))
 
-    def _branch(self, root: Change) -> list[Change]:
-        branch = [root]
-        for change in branch:
-            branch += self._sequels.get(change.id, ())
-        return branch
-
-    def _since_first_fork(self, line: Sequence[Change], branches: Sequence[Sequence[Change]]) -> list[Change]:
-        """The changes of all sides from the oldest fork on, in the order of the log."""
-        forks = {branch[0].follows for branch in branches}
-        length = max(index for index, change in enumerate(line, start=1) if change.follows in forks)
-        ids = {change.id for changes in (line[:length], *branches) for change in changes}
-        return [change for change in self._changes if change.id in ids]
+    def _sum(self, past: _Past, *, each_cause_once: bool = True) -> int:
+        """The amount after some changes, and after the hand edits that they came upon."""
+        by_hand = {}
+        logged = {}
+        for position in _positions_in(past):
+            change = self._changes[position]
+            if not change.is_undone:
+                by_hand[change.follows, change.before] = change.before - self._found[position]
+                logged[change.cause if each_cause_once else position] = change.after - change.before
+        return self._changes[0].before + sum(by_hand.values()) + sum(logged.values())
 
 
 def pool_histories(entries: Iterable[LogEntry]) -> dict[tuple[CharacterRef, str], PoolHistory]:
-    """By character and pool, from entries that come oldest first. A change that was undone comes to nothing."""
+    """By character and pool, from entries that come oldest first."""
     unique = {entry.id: entry for entry in entries}.values()
     is_undone = {id: entry.kind == "undo" for entry in unique if entry.kind in ("undo", "redo") for id in entry.steps}
     changes: dict[tuple[CharacterRef, str], list[Change]] = defaultdict(list)
     for entry in unique:
         for pool, (before, after, follows) in entry.pools.items():
-            change = Change(entry, before, before if is_undone.get(entry.id) else after, follows)
+            change = Change(entry, before, after, tuple(sorted(follows)), is_undone.get(entry.id, False))
             changes[CharacterRef(entry.sheet, entry.copy), pool].append(change)
-    return {key: PoolHistory(each) for key, each in changes.items()}
+    return {key: PoolHistory(each[-_MOST_CHANGES:]) for key, each in changes.items()}
 
 
-def _net(branch: Sequence[Change]) -> int:
-    return sum(change.amount for change in branch)
+def _choices(sides: Sequence[int]) -> Iterator[tuple[int, ...]]:
+    """Each choice of some but not all."""
+    for size in range(1, min(len(sides), _MOST_SIDES + 1)):
+        yield from combinations(sides[-_MOST_SIDES:], size)
 
 
-def _adding_up_to(total: int, branches: Sequence[list[Change]]) -> list[list[Change]] | None:
-    """Some of the branches whose changes come to `total`: all of them if they do, or else the first that are found."""
-    if total and total == sum(map(_net, branches)):
-        return list(branches)
-    by_total: dict[int, list[list[Change]]] = {0: []}
-    for branch in branches[:_MOST_BRANCHES]:
-        for so_far, chosen in list(by_total.items()):
-            by_total.setdefault(so_far + _net(branch), [*chosen, branch])
-    return by_total.get(total)
-
-
-def _cause(change: Change) -> object:
-    """The check that a change applies, or the changes that it corrects. Neither should happen twice."""
-    if not change.amount:
-        return None
-    return (change.follows,) if change.is_correction else change.entry.applies
-
-
-def _repeats(changes: Sequence[Change]) -> list[Change]:
-    firsts: dict[object, Change] = {}
-    return [change for change in changes if _cause(change) and firsts.setdefault(_cause(change), change) is not change]
-
-
-def _has_twin(change: Change, repeats: Sequence[Change]) -> bool:
-    return any(_cause(change) == _cause(repeat) for repeat in repeats)
+def _positions_in(past: _Past) -> list[int]:
+    return [position for position, bit in enumerate(reversed(f"{past:b}")) if bit == "1"]

@@ -8,16 +8,15 @@ from sheetkeeper.merge.versions import UNKNOWN, Choose, Clash, Versions
 _PARAGRAPH = re.compile(r"[^\n]*\n+")
 
 
-def merged_prose(key: str, versions: Versions, choose: Choose) -> str:
+def merged_prose(key: str, versions: Versions, choose: Choose, *, is_doubtful: bool = False) -> str:
     """Each side's changes. Only a paragraph that both have changed is a clash."""
     is_spaced = any("\n\n" in text.strip("\n") for text in versions if text is not UNKNOWN)
     gap = "\n\n" if is_spaced or "\n" not in (versions.ours + versions.theirs).strip("\n") else "\n"
     paragraphs = versions.each(lambda text: _paragraphs(text, gap))
     if not paragraphs.base:  # Two texts that were written apart are rivals, and not additions.
         paragraphs = paragraphs._replace(base=UNKNOWN)
-    pieces = [
-        _chosen(key, piece, choose) if isinstance(piece, Overlap) else piece for piece in merged_sequence(paragraphs)
-    ]
+    merged = merged_sequence(paragraphs, is_doubtful=is_doubtful)
+    pieces = [_chosen(key, piece, choose) if isinstance(piece, Overlap) else piece for piece in merged]
     endings = versions.each(_ending)
     ending: str = endings.theirs if endings.ours == endings.base else endings.ours
     return "".join(pieces).rstrip("\n") + ending

@@ -28,8 +28,11 @@ class _Change(NamedTuple):
     is_ours: bool
 
 
-def merged_sequence(versions: Versions) -> list[Piece]:
-    """Both sides' changes. Neighbouring ones do not overlap, and where both sides add, both additions stay."""
+def merged_sequence(versions: Versions, *, is_doubtful: bool = False) -> list[Piece]:
+    """Both sides' changes. Neighbouring ones do not overlap, and where both sides add, both additions stay.
+
+    If the base `is_doubtful`, additions that are alike may be one that was edited, so they overlap.
+    """
     base, ours, theirs = versions
     if base is UNKNOWN:
         return side_by_side(ours, theirs, keeps_additions=True)
@@ -40,7 +43,7 @@ def merged_sequence(versions: Versions) -> list[Piece]:
         start = group[0].start
         end = max(change.end for change in group)
         pieces += base[position:start]
-        pieces += _settled(base, start, end, group)
+        pieces += _settled(base, start, end, group, is_doubtful=is_doubtful)
         position = end
     return [*pieces, *base[position:]]
 
@@ -124,13 +127,16 @@ def _touching(changes: Sequence[_Change]) -> list[list[_Change]]:
     return groups
 
 
-def _settled(base: Sequence[str], start: int, end: int, group: Sequence[_Change]) -> Sequence[Piece]:
+def _settled(
+    base: Sequence[str], start: int, end: int, group: Sequence[_Change], *, is_doubtful: bool
+) -> Sequence[Piece]:
     if len(group) == 1:
         return group[0].items
     ours = _applied(base, start, end, [change for change in group if change.is_ours])
     theirs = _applied(base, start, end, [change for change in group if not change.is_ours])
     pieces = side_by_side(ours, theirs)
-    return with_both(pieces) if start == end else pieces
+    are_rivals = is_doubtful and any(isinstance(piece, Overlap) and _most_alike(*piece) for piece in pieces)
+    return with_both(pieces) if start == end and not are_rivals else pieces
 
 
 def _applied(base: Sequence[str], start: int, end: int, changes: Sequence[_Change]) -> list[str]:

@@ -36,7 +36,7 @@ class Fields(Meaning):
             case None | FreeTable():
                 return Meaning()
             case Ranking():
-                return Whole()
+                return _Ranking(field)
             case Stats():
                 return _Stats(field)
             case Container():
@@ -99,6 +99,17 @@ class _Stats(Fields):
         if isinstance(like, str) and all(key in self._group.stats and type(table[key]) is int for key in table):
             return like if self.opened(like) == table else self._group.short_form(table)
         return table
+
+
+class _Ranking(_Stats):
+    has_parts = False
+
+    def with_base(self, versions: Versions) -> Versions:
+        """A side that has only spelled the ranks in another way has not changed them."""
+        for side in versions.sides:
+            if self.opened(side) == self.opened(versions.base):
+                return versions._replace(base=side)
+        return versions
 
 
 class _Quantity(Whole):

@@ -10,15 +10,15 @@ from sheetkeeper.merge.entries import Entry, is_entry_list, matches, name_of
 from sheetkeeper.merge.meaning import Meaning
 from sheetkeeper.merge.prose import merged_prose
 from sheetkeeper.merge.sequences import Overlap, merged_sequence, with_both
-from sheetkeeper.merge.versions import UNKNOWN, Choose, Clash, Versions
+from sheetkeeper.merge.versions import UNKNOWN, Certainty, Choose, Clash, Versions
 from sheetkeeper.store.toml.serialise import spell
 
 
 class DataMerge:
-    def __init__(self, choose: Choose, *, is_exact: bool) -> None:
-        """With `is_exact`, the sides share nothing newer than the base, so an amount that fell on both fell twice."""
+    def __init__(self, choose: Choose, certainty: Certainty) -> None:
         self._choose = choose
-        self._is_exact = is_exact
+        self._is_exact = certainty == "exact"
+        self._is_doubtful = certainty == "doubtful"
 
     def merged(self, versions: Versions, meaning: Meaning, keys: Sequence[str] = ()) -> Any:
         if same(versions.ours, versions.theirs) and (not self._is_exact or same(versions.base, versions.ours)):
@@ -31,9 +31,16 @@ class DataMerge:
         elif meaning.has_parts and all(map(is_entry_list, given)):
             merged = self._entries(opened, meaning, keys)
         else:
-            return self._value(meaning.with_base(versions), meaning, keys)
+            return self._value(meaning.with_base(self._trusted(versions, meaning)), meaning, keys)
         is_left_out = not merged and ABSENT in versions.sides
         return ABSENT if is_left_out else merged
+
+    def _trusted(self, versions: Versions, meaning: Meaning) -> Versions:
+        """An amount is never added up from a doubtful base, which could count a change twice."""
+        is_changed_on_both = not any(same(versions.base, side) for side in versions.sides)
+        if self._is_doubtful and is_changed_on_both and not meaning.has_parts and ABSENT not in versions.sides:
+            return versions._replace(base=UNKNOWN)
+        return versions
 
     def _table(self, versions: Versions, meaning: Meaning, keys: Sequence[str]) -> dict[str, object]:
         spellings = versions.each(lambda table: _spellings(table, meaning))
@@ -76,7 +83,8 @@ class DataMerge:
             return theirs if ours is ABSENT else ours
         key = ".".join(keys)
         if meaning.has_parts and isinstance(ours, str) and isinstance(theirs, str):
-            return merged_prose(key, versions._replace(base=base if isinstance(base, str) else UNKNOWN), self._choose)
+            texts = versions._replace(base=base if isinstance(base, str) else UNKNOWN)
+            return merged_prose(key, texts, self._choose, is_doubtful=self._is_doubtful)
         if meaning.has_parts and _is_words(ours) and _is_words(theirs):
             return self._words(key, versions._replace(base=base if _is_words(base) else []))
         keep = self._choose(Clash(key, _shown(ours), _shown(theirs)))

@@ -5,6 +5,12 @@ from typing import Any, Final, Literal, NamedTuple, TypeAlias
 
 Keep: TypeAlias = Literal["ours", "theirs", "both"]
 
+# How well a base is known:
+# "exact": the sides share nothing newer, so an amount that fell on both fell twice.
+# "shared": both began there, but a change that both have may be one and the same.
+# "doubtful": they may have parted later, at a version that nobody kept.
+Certainty: TypeAlias = Literal["exact", "shared", "doubtful"]
+
 
 class Unknown:
     """What a base holds where nothing says how the two sides began. Its one instance is `UNKNOWN`."""

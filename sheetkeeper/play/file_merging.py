@@ -16,7 +16,7 @@ from sheetkeeper.merge.meaning import Meaning
 from sheetkeeper.merge.pool_history import PoolHistory
 from sheetkeeper.merge.sheet_meaning import PoolStart, SheetMeaning
 from sheetkeeper.merge.values import DataMerge
-from sheetkeeper.merge.versions import UNKNOWN, Choose, Versions
+from sheetkeeper.merge.versions import UNKNOWN, Certainty, Choose, Versions
 from sheetkeeper.play.miscounts import recent_histories
 from sheetkeeper.store import git
 from sheetkeeper.store.campaign import CampaignFolder, stated
@@ -33,7 +33,7 @@ class Divergence(NamedTuple):
 
     documents: Versions
     base_data: object
-    is_exact: bool = False  # As for `DataMerge`.
+    certainty: Certainty
     is_guess: bool = False  # Whether the log knows better than the base how a pool began.
 
 
@@ -44,17 +44,17 @@ class FileMerger:
     def merged(self, divergence: Divergence, choose: Choose) -> Document:
         documents = divergence.documents
         data = Versions(divergence.base_data, documents.ours.spelled_data, documents.theirs.spelled_data)
-        merged = DataMerge(choose, is_exact=divergence.is_exact).merged(data, self._meaning(divergence))
+        merged = DataMerge(choose, divergence.certainty).merged(data, self._meaning(divergence))
         return holding(merged, documents)
 
-    def between(self, path: Path, contents: Versions, *, is_exact: bool) -> Divergence:
+    def between(self, path: Path, contents: Versions, certainty: Certainty) -> Divergence:
         """Versions whose base is given. One that cannot be read is as good as none."""
         ours = Document(path, contents.ours)
         theirs = Document(path, contents.theirs)
         if contents.base is not UNKNOWN:
             with suppress(FileError):
                 base = Document(path, contents.base)
-                return Divergence(Versions(base, ours, theirs), base.spelled_data, is_exact)
+                return Divergence(Versions(base, ours, theirs), base.spelled_data, certainty)
         return self.apart(ours, theirs)
 
     def in_markers(self, path: Path, raw: bytes) -> Divergence:
@@ -62,11 +62,11 @@ class FileMerger:
         marked = markers.versions_in(raw)
         base, ours, theirs = (git.staged(path, stage) for stage in (git.BASE, git.OURS, git.THEIRS))
         if ours is None or theirs is None:
-            return self.between(path, marked, is_exact=False)
+            return self.between(path, marked, "shared")
         staged = Versions(base or b"", ours, theirs)
         if _is_untouched(marked, staged):
-            return self.between(path, staged, is_exact=True)
-        return self.between(path, marked._replace(base=staged.base), is_exact=False)
+            return self.between(path, staged, "exact")
+        return self.between(path, marked._replace(base=staged.base), "shared")
 
     def apart(self, ours: Document, theirs: Document) -> Divergence:
         """Versions without a base, of which one or the other may have been saved on this machine."""
@@ -83,7 +83,9 @@ class FileMerger:
                     candidates.append(Document(ours.path, content))
         bases = ancestor.nearest(candidates, foreign)
         documents = Versions(bases[-1] if bases else UNKNOWN, ours, theirs)
-        return Divergence(documents, ancestor.agreed(bases), is_guess=True)
+        # What was changed here out of our sight may have come from the other person, and be in their version too.
+        is_witnessed = ours.raw in earlier or theirs.raw in earlier
+        return Divergence(documents, ancestor.agreed(bases), "shared" if is_witnessed else "doubtful", is_guess=True)
 
     def _meaning(self, divergence: Divergence) -> Meaning:
         documents = divergence.documents

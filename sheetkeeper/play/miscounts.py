@@ -1,12 +1,12 @@
 """Pools that a merge has left wrong, as when two people each took 1 Health and git saw one change."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from typing import NamedTuple
 
 from sheetkeeper.engine.sheet import changes
 from sheetkeeper.errors import Refusal
-from sheetkeeper.merge.pool_history import Miscount, PoolHistory, pool_histories
+from sheetkeeper.merge.pool_history import PoolHistory, pool_histories
 from sheetkeeper.play.session import Session
 from sheetkeeper.play.transaction import Transaction
 from sheetkeeper.store.campaign import CampaignFolder, Sheet
@@ -17,7 +17,8 @@ from sheetkeeper.store.log_entry import LogEntry
 class WrongPool(NamedTuple):
     sheet: Sheet
     pool: str
-    miscount: Miscount
+    due: int
+    sides: Sequence[LogEntry]
 
     @property
     def label(self) -> str:
@@ -26,10 +27,6 @@ class WrongPool(NamedTuple):
     @property
     def now(self) -> int:
         return self.sheet.character.current[self.pool]
-
-    @property
-    def causes(self) -> str:
-        return ", ".join(change.entry.what for change in self.miscount.changes)
 
 
 def recent_histories(campaign: CampaignFolder) -> dict[tuple[CharacterRef, str], PoolHistory]:
@@ -45,17 +42,19 @@ def wrong_pools(campaign: CampaignFolder) -> Iterator[WrongPool]:
             now = sheet.character.current.get(pool)
             if now is None:
                 continue
-            if miscount := history.miscount(now, sheet.character.derived[pool].value or 0):
-                yield WrongPool(sheet, pool, miscount)
+            maximum = sheet.character.derived[pool].value or 0
+            miscounts = history.miscounts(now, maximum)
+            due = max(0, min(maximum, now + sum(each.error for each in miscounts)))
+            if due != now:
+                yield WrongPool(sheet, pool, due, [side for each in miscounts for side in each.sides])
 
 
 def correct(session: Session, transaction: Transaction, wrong: WrongPool) -> LogEntry:
     sheet = transaction.fresh(wrong.sheet.ref)
-    due = wrong.miscount.due
-    transaction.change(sheet.ref, changes.set_pool(sheet.character, wrong.pool, due))
+    transaction.change(sheet.ref, changes.set_pool(sheet.character, wrong.pool, wrong.due))
     entry = session.clock.entry("action", sheet)._replace(
-        what=f"Merge ({wrong.causes})",
-        text=f"{wrong.label} {wrong.now} → {due}",
-        steps=[change.id for change in wrong.miscount.changes],
+        what="Merge",
+        text=f"{wrong.label} {wrong.now} → {wrong.due}",
+        steps=sorted({side.id for side in wrong.sides}),
     )
     return transaction.log(entry)

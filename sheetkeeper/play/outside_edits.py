@@ -30,7 +30,8 @@ def merge_typed(session: Session, seen: Sheet, path: KeyPath, text: str, choose:
     with session.transaction() as transaction:
         now = transaction.fresh(session.followed(seen.ref))
         characters = Versions(seen.character, now.character, typed)
-        merge = DataMerge(noted, is_exact=has_sign(text))  # The very number that the file has now is no second change.
+        # Typing the very number that the file has now is no second change.
+        merge = DataMerge(noted, "exact" if has_sign(text) else "shared")
         data = merge.merged(characters.each(lambda character: character.data), SheetMeaning(characters))
         if clashes:
             _keep_both_sides(transaction, seen, now, typed_edits)

@@ -1,6 +1,7 @@
 """One change in the making: all that it does to sheets, copies and the log is saved together, or not at all."""
 
 from collections.abc import Sequence
+from functools import cached_property
 
 from sheetkeeper.engine.edits import Edit
 from sheetkeeper.engine.sheet.changes import new_problems
@@ -24,8 +25,6 @@ class Transaction:
         self.result = result
         self._changed: dict[CharacterRef, Sheet] = {}
         self._unlogged: dict[CharacterRef, Character] = {}  # Each as it was before the changes that no entry tells yet.
-        self._earlier_entries = campaign.log.about_pools()
-        self._last_changes: dict[_Pool, str] = {}
 
     def fresh(self, ref: CharacterRef) -> Sheet:
         """A character as its files are now, with what this transaction has done to it so far."""
@@ -50,18 +49,23 @@ class Transaction:
             pools = {}
             for pool, amount in self._changed[entry.ref].character.current.items():
                 if before.get(pool, amount) != amount:
-                    pools[pool] = PoolChange(before[pool], amount, self._last_change((entry.ref, pool)))
-                    self._last_changes[entry.ref, pool] = entry.id
+                    pools[pool] = PoolChange(before[pool], amount, self._latest.get((entry.ref, pool), []))
+                    self._latest[entry.ref, pool] = [entry.id]
             entry = entry._replace(pools=pools)
         self.files.log_entries.append(entry)
         return entry
 
-    def _last_change(self, wanted: _Pool) -> str:
-        """The id of the entry that last changed a pool, if that is recent. The log is read once for all pools."""
-        while wanted not in self._last_changes and (entry := next(self._earlier_entries, None)):
-            for pool in entry.pools:
-                self._last_changes.setdefault((entry.ref, pool), entry.id)
-        return self._last_changes.get(wanted, "")
+    @cached_property
+    def _latest(self) -> dict[_Pool, list[str]]:
+        """The ids of the recent changes to each pool that no other follows. After a merge there are several."""
+        latest: dict[_Pool, list[str]] = {}
+        followed: set[tuple[str, str]] = set()
+        for entry in self.campaign.log.about_pools():
+            for pool, change in entry.pools.items():
+                if (pool, entry.id) not in followed:
+                    latest.setdefault((entry.ref, pool), []).append(entry.id)
+                followed.update((pool, id) for id in (entry.id, *change.follows))
+        return latest
 
     def store_copies(self) -> None:
         """Put what the changed copies have of their own into the encounter, in one edit of that file."""

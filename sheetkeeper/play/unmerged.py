@@ -20,7 +20,22 @@ _ADVICE = "run sheetkeeper merge"
 def copies_in(campaign: CampaignFolder) -> dict[Path, list[Path]]:
     """The conflicted copies of the campaign's files, by the file that they are of."""
     copies = conflicted_copies(campaign.folder) | conflicted_copies(campaign.folder / SYSTEMS)
-    return {path: each for path, each in copies.items() if path.suffix.lower() == ".toml" or path.name == LOG}
+    by_file: dict[Path, list[Path]] = {}
+    for path, each in copies.items():
+        if path.suffix.lower() == ".toml" or path.name == LOG:
+            by_file.setdefault(_present_path(campaign, path), []).extend(each)
+    return by_file
+
+
+def _present_path(campaign: CampaignFolder, path: Path) -> Path:
+    """A sheet may have been renamed since its copy was made."""
+    if path.exists() or path.parent != campaign.folder:
+        return path
+    file = path.name
+    for rename in campaign.log.renames_since(0):
+        if rename.renamed_from == file:
+            file = rename.sheet
+    return campaign.path_of(file) if file in campaign.sheet_files() else path
 
 
 def marked_files(campaign: CampaignFolder) -> dict[Path, int]:
@@ -72,8 +87,8 @@ def problems(campaign: CampaignFolder) -> Iterator[FileError]:
         yield FileError(campaign.log.path, [(line, f"{what}; {_ADVICE}")])
     for wrong in pools_to_correct(campaign):
         message = (
-            f"{wrong.sheet.name} has {wrong.label} {wrong.now}, but the log makes it {wrong.miscount.due}, "
-            f"since a merge missed or doubled a hit ({wrong.causes}); {_ADVICE}"
+            f"{wrong.sheet.name} has {wrong.label} {wrong.now}, but the log makes it {wrong.due}, "
+            f"since a merge missed or doubled a hit; {_ADVICE}"
         )
         line = 1 if wrong.sheet.ref.copy else wrong.sheet.document.line(("current", wrong.pool))
         yield FileError(_file_of(campaign, wrong), [(line, message)])

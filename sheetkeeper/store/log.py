@@ -17,7 +17,7 @@ from sheetkeeper.store.log_search import lines_holding
 
 MAX_LINE = 4 * 1024 * 1024  # A longer one is passed over, as a torn one is.
 
-RECENT = 1024 * 1024  # How far back the history of a pool is followed, which is about 2,500 entries.
+RECENT = 256 * 1024  # How far back the history of a pool is followed. Each hit reads that much.
 
 _BLOCK = 1 << 16
 _RENAME_MARK = b'"renamed_from"'

@@ -51,7 +51,7 @@ class Replay(NamedTuple):
 class PoolChange(NamedTuple):
     before: int
     after: int
-    follows: str = ""  # The id of the entry that changed this pool before, by which a merge sees what it has missed.
+    follows: Sequence[str]  # The ids of the latest changes that its author had, by which a missed one is noticed.
 
 
 class LogEntry(NamedTuple):
@@ -147,8 +147,8 @@ def _pools_from_json(data: Mapping[str, object]) -> dict[str, PoolChange]:
     pools = {}
     for pool, change in data.items():
         match change:
-            case {"before": int(before), "after": int(after), "follows": str(follows)}:
-                pools[pool] = PoolChange(before, after, follows)
+            case {"before": int(before), "after": int(after), "follows": list(follows)}:
+                pools[pool] = PoolChange(before, after, [id for id in follows if isinstance(id, str)])
     return pools
 
 

@@ -93,6 +93,45 @@ def test_the_campaign_file_and_several_copies_merge(players):
     assert ann.data("campaign.toml")["rules"]["basic"].items() >= {"target": 8, "minimum_damage": 1}.items()
 
 
+def test_three_peoples_wounds_add_up(players):
+    ann, bo, cy = players(3)
+    for amount, player in enumerate((ann, bo, cy), start=1):
+        player.does(f"do wren hurt {amount}")
+    sync(ann, bo, ["wren.toml", "rolls.jsonl"])
+    sync(ann, cy, ["wren.toml", "rolls.jsonl"], NAMES[3])
+    ann.does("merge", "validate")
+    assert ann.pools()["health"] == 7 - 1 - 2 - 3
+
+
+@pytest.mark.parametrize("then", [[], ["set wren player=Ann"]], ids=["by hand", "by hand and by command"])
+def test_a_change_that_came_unseen_is_not_counted_twice(players, then):
+    ann, bo = players(2)
+    for player in (ann, bo):
+        player.does(("set", "wren", "items+=Arrows ×12", "bio.history=Born by the river."))
+    bo.does(("set", "wren", "items.arrows.quantity=-2", "bio.history=Born by the river.\nShe met teh old ferryman."))
+    shutil.copy(bo.folder / "wren.toml", ann.folder)
+    bo.does("set wren items.arrows.quantity=-1")
+    bo.retype("teh", "the")
+    for stat in ("body = 3", "senses = 2", "cunning = 2", "instinct = 1"):
+        ann.retype(stat, f"{stat[:-1]}4")
+    ann.does(*then)
+    sync(ann, bo, ["wren.toml"])
+    ann.does("merge --keep theirs")
+    merged = ann.data()
+    assert (merged["items"][-1]["quantity"], merged["attributes"]["body"]) == (9, 4)
+    assert merged["bio"]["history"] == "Born by the river.\nShe met the old ferryman."
+
+
+def test_a_copy_follows_a_renamed_file(players):
+    ann, bo = players(2)
+    ann.does("set wren body=4")
+    bo.does("set wren senses=3")
+    sync(ann, bo, ["wren.toml"])
+    (ann.folder / "wren.toml").rename(ann.folder / "marsh.toml")
+    ann.does("merge")
+    assert (ann.run("show", "marsh", "--json").json["summary"], "wren.toml" in ann.files()) == ("B4 A4 S3 I1 C2", False)
+
+
 def test_a_copy_whose_file_has_gone_takes_its_name(players):
     ann, bo = players(2)
     sync(ann, bo, ["wren.toml"])

@@ -74,6 +74,27 @@ def test_a_missed_wound_is_still_noticed_after_more_play(clones):
     assert ann.pools()["health"] == 7 - 1 - 1 - 2
 
 
+def test_a_missed_wound_is_noticed_after_other_merges(clones):
+    ann, bo, cy = clones(3)
+    cy.does("do wren heal 1")
+    for player in (ann, bo):
+        player.does("do wren hurt 1")
+    settle(bo, cy, "merge")
+    settle(ann, bo, "merge")
+    bo.does("do wren hurt 1")
+    settle(bo, ann, "merge")
+    assert bo.pools()["health"] == 7 + 1 - 1 - 1 - 1
+
+
+def test_play_under_a_files_old_name_follows_its_rename(clones):
+    ann, bo = clones(prepare=["roll 1d4"])
+    (ann.folder / "wren.toml").rename(ann.folder / "marsh.toml")
+    ann.does("set marsh name=Marsh", "do marsh hurt 2")
+    bo.does("do wren hurt 1")
+    settle(bo, ann, "merge")
+    assert (len(bo.run("log", "--who", "marsh", "--json").lines), bo.pools("marsh")["health"]) == (2, 4)
+
+
 def test_a_correction_that_is_set_back_by_hand_stays_so(clones):
     ann, bo = clones()
     for player in (ann, bo):

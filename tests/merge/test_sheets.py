@@ -22,7 +22,7 @@ def merged(folder):
         merger = FileMerger(CampaignFolder(folder))
         contents = Versions(*((head + text).encode() for text in texts))
         clashes = []
-        divergence = merger.between(Path("a.toml"), contents, is_exact=True)
+        divergence = merger.between(Path("a.toml"), contents, "exact")
         document = merger.merged(divergence, lambda clash: clashes.append(clash) or keep)
         return document.text.removeprefix(head), clashes
 
@@ -102,6 +102,11 @@ def test_our_line_ends_stay(merged):
 def test_what_is_a_clash(merged, base, ours, theirs, clash):
     assert merged(base, ours, theirs) == (ours, [clash])
     assert tomli.loads(merged(base, ours, theirs, keep="theirs")[0]) == tomli.loads(theirs)
+
+
+def test_a_ranking_that_is_only_respelled_has_not_changed(merged):
+    texts = [f'stats = "{form}"\n' for form in ("M1 G2 S3", "m1, g2, s3", "M3 G2 S1")]
+    assert merged(*texts, head=MGS) == (texts[2], [])
 
 
 def test_a_ranking_is_taken_whole(merged):

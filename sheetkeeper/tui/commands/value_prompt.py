@@ -7,7 +7,8 @@ from sheetkeeper.engine.edits import Conflict, KeyPath
 from sheetkeeper.engine.fields.base import ValueField
 from sheetkeeper.engine.sheet.character import Character
 from sheetkeeper.engine.sheet.labels import label_at
-from sheetkeeper.merge.versions import Clash, Keep
+from sheetkeeper.merge.prose import merged_prose
+from sheetkeeper.merge.versions import UNKNOWN, Clash, Keep, Versions
 from sheetkeeper.play import editing, pools
 from sheetkeeper.play.outside_edits import merge_typed
 from sheetkeeper.play.typed_values import past_maximum, text_at
@@ -44,7 +45,8 @@ def edit_value(state: AppState, sheet: Sheet, path: KeyPath) -> None:
         Choice("Drop the draft", None, "and edit what the file has"),
     ]
     if _takes_lines(sheet.character, path):
-        choices.append(Choice("Join them", f"{saved}\n\n{draft}", "one after the other"))
+        joined = merged_prose("", Versions(UNKNOWN, saved, draft), lambda _: "both")
+        choices.append(Choice("Join them", joined, "every paragraph of both, once"))
     title = f"{label_at(sheet.character, path)} has a draft that was not saved"
     state.ask(Menu(title, choices, ask, compared({"the file's": saved, "mine": draft})))
 
