@@ -5,7 +5,7 @@ from argparse import Namespace
 from pathlib import Path
 
 from sheetkeeper.cli.console import complain, say, say_json
-from sheetkeeper.cli.opening import open_sheet
+from sheetkeeper.cli.opening import open_together
 from sheetkeeper.errors import Refusal
 from sheetkeeper.export import formats
 from sheetkeeper.export.output_file import write_export
@@ -16,7 +16,11 @@ def export(arguments: Namespace) -> None:
     output = Path(arguments.output) if arguments.output else None
     template = Path(arguments.template) if arguments.template else None
     format = arguments.format or _format_for(output)
-    characters = [open_sheet(arguments, typed).sheet.sound().character for typed in arguments.sheets]
+    characters = []
+    for sheet in open_together(arguments, arguments.sheets):
+        if isinstance(sheet, Refusal):
+            raise sheet
+        characters.append(sheet.character)
     if template and output and output.resolve() == template.resolve():
         raise Refusal(f"{output} is the template; write the export to another file")
     if format == "pdf" and not output and (arguments.json or sys.stdout.isatty()):

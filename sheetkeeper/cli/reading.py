@@ -7,7 +7,7 @@ from pathlib import Path
 
 from sheetkeeper.cli import sheet_json
 from sheetkeeper.cli.console import complain, say, say_columns, say_json
-from sheetkeeper.cli.opening import open_session, open_sheet
+from sheetkeeper.cli.opening import open_session, open_together
 from sheetkeeper.errors import Refusal
 from sheetkeeper.store.campaign import Sheet
 
@@ -37,14 +37,11 @@ def show(arguments: Namespace) -> int:
     """Show the good sheets, even if another is bad."""
     status = 0
     gap = ""
-    for typed in arguments.sheets:
-        try:
-            sheet = open_sheet(arguments, typed).sheet.sound()
-        except Refusal as refusal:
-            complain(str(refusal))
+    for sheet in open_together(arguments, arguments.sheets):
+        if isinstance(sheet, Refusal):
+            complain(str(sheet))
             status = 1
-            continue
-        if arguments.json:
+        elif arguments.json:
             say_json(sheet_json.whole(sheet))
         else:
             say(gap + _as_text(sheet))

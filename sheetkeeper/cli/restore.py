@@ -35,7 +35,8 @@ def _open(arguments: Namespace) -> tuple[Session, str]:
     typed = Path(arguments.sheet)
     looks_like_path = typed.suffix.lower() == ".toml" and len(typed.parts) > 1
     if looks_like_path or as_path(arguments.sheet):
-        return Session(CampaignFolder(typed.parent.expanduser())), typed.name
+        campaign = CampaignFolder(typed.parent.expanduser())
+        return Session(campaign), campaign.file_at(typed.expanduser())
     session = open_session(arguments)
     return session, restoring.find_restorable(session.campaign, arguments.sheet)
 

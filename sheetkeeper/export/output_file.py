@@ -20,6 +20,8 @@ def write_export(path: Path, content: str | bytes) -> None:
         raise IsADirectoryError(errno.EISDIR, "it is a folder; name a file in it", str(path))
     if _is_campaign_name(path) or _is_campaign_name(real):
         raise Refusal(f"{path}: an export is never saved as a sheet or another campaign file; choose another name")
+    if path.is_symlink() and not (real.exists() and real.suffix.lower() == path.suffix.lower()):
+        raise Refusal(f"{path.name} is a link to another kind of file, or to none, so it is not written to")
     if not real.parent.is_dir():
         raise FileNotFoundError(errno.ENOENT, "there is no such folder", str(path.parent))
     if real.exists() and not real.is_file():

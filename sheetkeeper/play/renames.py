@@ -49,28 +49,35 @@ def record(campaign: CampaignFolder, clock: ClockAndDice) -> None:
     """Look at the folder, and move to its new name all that belongs to a renamed file."""
     if campaign.last_seen.read() == set(campaign.sheet_files()):
         return
-    with file_transaction(campaign) as files:
+    if not campaign.folder.is_dir():  # It may have been moved, and looking must not make it again.
+        return
+    with campaign.access.writing():
         before = campaign.last_seen.read()
         now = set(campaign.sheet_files())
         moves = _moves(campaign, gone=before - now, new=now - before)
+        if moves:
+            _move(campaign, clock, moves)
+        campaign.last_seen.write(now)
+
+
+def _move(campaign: CampaignFolder, clock: ClockAndDice, moves: Mapping[str, str]) -> None:
+    with file_transaction(campaign) as files:
         for old, new in moves.items():
             files.log_entries.append(clock.entry("rename")._replace(sheet=new, renamed_from=old))
             with suppress(FileError):  # A broken encounter is never written to.
                 encounter = campaign.encounter()
                 files.edit(encounter.document.path, encounter.edits_for_rename(old, new))
-    with file_transaction(campaign):
-        for old, new in moves.items():
-            campaign.backups.rename(old, new)
-            campaign.drafts.rename(old, new)
-        campaign.last_seen.write(now)
+    for old, new in moves.items():
+        campaign.drafts.rename(old, new)
+        campaign.backups.rename(old, new)  # Last, for if this is cut short, the newest backup tells the rename again.
 
 
 def rule_out(campaign: CampaignFolder, changes: Mapping[Path, FileChange]) -> None:
     """Note the sheets that we have made or deleted ourselves, which are therefore no renames."""
-    made = {campaign.file_at(path) for path, change in changes.items() if change.before is None}
-    deleted = {campaign.file_at(path) for path, change in changes.items() if change.after is None}
+    made = {path.name for path, change in changes.items() if change.before is None}
+    deleted = {path.name for path, change in changes.items() if change.after is None}
     if made or deleted:
-        with suppress(*EXPECTED), file_transaction(campaign):
+        with suppress(*EXPECTED), campaign.access.writing():
             made &= set(campaign.sheet_files())
             campaign.last_seen.write((campaign.last_seen.read() | made) - deleted)
 
@@ -80,8 +87,8 @@ def keep_seen(campaign: CampaignFolder, sheet: Sheet) -> None:
     with suppress(*EXPECTED):
         backups = campaign.backups.of(sheet.ref.file)
         if not backups or read_bytes(backups[0].path) != sheet.document.raw:
-            with file_transaction(campaign):
-                campaign.backups.keep(sheet.ref.file, sheet.document.raw)
+            with campaign.access.writing():
+                campaign.backups.keep(sheet.ref.file, sheet.document.raw, mode=sheet.path.stat().st_mode)
 
 
 def _moves(campaign: CampaignFolder, gone: Collection[str], new: Collection[str]) -> dict[str, str]:

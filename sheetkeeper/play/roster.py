@@ -31,7 +31,9 @@ def listed(campaign: CampaignFolder, file: str) -> Listed | None:
 
 
 def everyone(campaign: CampaignFolder) -> Iterator[Listed]:
-    return filter(None, (listed(campaign, file) for file in campaign.sheet_files()))
+    with campaign.access.reading():
+        found = [listed(campaign, file) for file in campaign.sheet_files()]
+    return filter(None, found)
 
 
 def names(campaign: CampaignFolder) -> dict[str, str]:

@@ -53,7 +53,7 @@ class Backups:
     def rename(self, old: str, new: str) -> None:
         """Move a file's backups to its new name. The caller holds the campaign's lock."""
         new_folder = self._root / new
-        for backup in self.of(old):
+        for backup in reversed(self.of(old)):
             new_folder.mkdir(exist_ok=True)
             backup.path.replace(new_folder / backup.path.name)
         with suppress(OSError):
@@ -119,7 +119,7 @@ def _write(path: Path, content: bytes, mode: int | None) -> None:
 def _set_mode(path: Path, mode: int | None) -> None:
     if mode is not None:
         with suppress(OSError):  # Some disks have no permissions.
-            path.chmod(mode | stat.S_IRUSR | stat.S_IWUSR)
+            path.chmod(stat.S_IMODE(mode) | stat.S_IRUSR | stat.S_IWUSR)
 
 
 def _surplus(stamps: list[int]) -> list[int]:

@@ -1,6 +1,7 @@
 """The text and the file name of a new sheet."""
 
 import re
+import unicodedata
 from collections.abc import Iterable, Iterator, Mapping
 
 from sheetkeeper.engine.fields.base import Field, Understood, ValueField
@@ -40,9 +41,21 @@ def blank_sheet(system: System, data: Mapping[str, Understood]) -> str:
 
 
 def _stem_for(name: str) -> str:
-    words = re.findall(r"[^\W_]+", re.sub(r"['’]", "", fold(name)))
+    words = _words_in(re.sub(r"['’]", "", fold(name)))
     stem = "-".join(words)[:_LONGEST_STEM].strip("-") or "character"
     return f"{stem}-sheet" if _RESERVED.fullmatch(stem) else stem
+
+
+def _words_in(text: str) -> list[str]:
+    """The runs of letters and digits, with the marks that belong to them, such as the vowel signs of देवी."""
+    words = [""]
+    for character in text:
+        is_mark = unicodedata.category(character).startswith("M")
+        if character.isalnum() or (is_mark and words[-1]):
+            words[-1] += character
+        elif words[-1]:
+            words.append("")
+    return words
 
 
 def _table(table: Table, values: Mapping[str, Understood]) -> Iterator[str]:

@@ -20,9 +20,10 @@ from sheetkeeper.store.conflicted_copies import original_of
 from sheetkeeper.store.drafts import Drafts
 from sheetkeeper.store.encounter import CombatantRecord, Encounter
 from sheetkeeper.store.files import read_bytes
-from sheetkeeper.store.folders import CAMPAIGN, ENCOUNTER, SYSTEMS, state_folder, toml_names
+from sheetkeeper.store.folders import CAMPAIGN, ENCOUNTER, SYSTEMS, toml_names
 from sheetkeeper.store.last_seen import LastSeen
 from sheetkeeper.store.log import Log
+from sheetkeeper.store.state_folders import state_folder
 from sheetkeeper.store.toml.document import Document, FileError
 from sheetkeeper.words import fold, is_one_slip_from, quoted, suggestion
 
@@ -76,6 +77,7 @@ class CampaignFolder:
     def __init__(self, folder: Path) -> None:
         self.folder = folder
         self.log = Log(folder)
+        self.access = self.log.access
         self._made: dict[Hashable, _Made] = {}
 
     # ---- What this user keeps about it elsewhere ----
@@ -104,7 +106,13 @@ class CampaignFolder:
         return self.folder / file
 
     def file_at(self, path: Path) -> str:
-        """What references call a file of this campaign."""
+        """What references call a file of this campaign: its own name, even where the disk takes any letter case."""
+        names = toml_names(path.parent)
+        if path.name in names:
+            return path.name
+        for name in names:
+            if fold(name) == fold(path.name) and _is_same_file(path, path.with_name(name)):
+                return name
         return path.name
 
     @cached_property
@@ -116,7 +124,8 @@ class CampaignFolder:
     def document(self, path: Path, *, optional: bool = False) -> Document:
         """A TOML file as it is now. An `optional` one that is missing reads as empty."""
         try:
-            raw = read_bytes(path)
+            with self.access.reading():
+                raw = read_bytes(path)
         except OSError as error:
             raise FileError(path, [(1, f"the file cannot be read: {error.strerror}")]) from None
         if raw is None and not optional:
@@ -132,13 +141,15 @@ class CampaignFolder:
         """A file as it is now, if it is fit to be written to."""
         if path.name.lower() in (CAMPAIGN, ENCOUNTER):
             return self.document(path, optional=True)
-        return self.sheet(CharacterRef(self.file_at(path))).document
+        return self.sheet(CharacterRef(path.name)).document
 
     # ---- Sheets ----
 
     def sheet_files(self) -> list[str]:
         """The files that may be sheets."""
-        return [name for name in toml_names(self.folder) if name.lower() not in (CAMPAIGN, ENCOUNTER)]
+        with self.access.reading():
+            names = toml_names(self.folder)
+        return [name for name in names if name.lower() not in (CAMPAIGN, ENCOUNTER)]
 
     def sheet_document(self, file: str) -> Document:
         if original := original_of(file):
@@ -164,6 +175,10 @@ class CampaignFolder:
             return stem_of(file)
 
     def sheet(self, ref: CharacterRef) -> Sheet:
+        with self.access.reading_together():
+            return self._sheet(ref)
+
+    def _sheet(self, ref: CharacterRef) -> Sheet:
         original = self._original(ref.original)
         if not ref.copy:
             return original
@@ -262,6 +277,13 @@ def stated(key: str, data: Mapping[str, object]) -> str:
     """The text that a sheet's data gives for one of its first keys, or "" for none."""
     value = str(data.get(_key_of(key, data), ""))
     return value if value.strip() else ""
+
+
+def _is_same_file(one: Path, other: Path) -> bool:
+    try:
+        return one.samefile(other)
+    except OSError:
+        return False
 
 
 def _key_of(key: str, data: Mapping[str, object]) -> str:

@@ -3,14 +3,21 @@
 import os
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager, suppress
+from itertools import chain
 from pathlib import Path
 from typing import NamedTuple
 
 from sheetkeeper.engine.edits import Conflict, Edit
-from sheetkeeper.store import files
+from sheetkeeper.errors import Refusal
+from sheetkeeper.store import files, journal
+from sheetkeeper.store.access import Access
 from sheetkeeper.store.campaign import CampaignFolder
-from sheetkeeper.store.folders import state_folder
+from sheetkeeper.store.folders import SYSTEMS
+from sheetkeeper.store.links import write_target
+from sheetkeeper.store.log import as_lines
 from sheetkeeper.store.log_entry import LogEntry
+from sheetkeeper.store.state_folders import state_folder
+from sheetkeeper.store.swap import Outdated, Write, fingerprint_at, fingerprint_of
 from sheetkeeper.store.toml.document import Document
 
 
@@ -18,11 +25,6 @@ class FileChange(NamedTuple):
     before: bytes | None  # None where there is no file.
     after: bytes | None
     inverse: Sequence[Edit] | None  # None if the file was written or removed as a whole.
-
-
-class _Staged(NamedTuple):
-    temporary: Path
-    target: Path  # The real file that it is to replace.
 
 
 class FileTransaction:
@@ -33,12 +35,10 @@ class FileTransaction:
         self.log_entries: list[LogEntry] = []
         self._campaign = campaign
         self._locks = locks
-        self._locked: set[str] = set()
         self._edited: dict[Path, Document] = {}
-        self._staged: dict[Path, _Staged] = {}
         self._new_log: Iterable[bytes] | None = None
-        self._discarded: list[Path] = []
-        self._lock(campaign.folder)
+        self._old_log = ""
+        self._discarded: dict[Path, str] = {}  # With the fingerprint of each.
 
     def edit(self, path: Path, edits: Sequence[Edit]) -> Document:
         """Apply edits to what the file holds now, and return it as it will be."""
@@ -67,88 +67,102 @@ class FileTransaction:
 
     def replace_log(self, lines: Iterable[bytes]) -> None:
         """Make the log these bytes, which bring their own line ends. `log_entries` follow them. There is no undo."""
+        self.claim(self._campaign.log.path)
+        self._old_log = fingerprint_at(self._target(self._campaign.log.path))
         self._new_log = lines
 
     def discard(self, path: Path) -> None:
         """Remove a file of any size, with no backup and no undo."""
-        self._discarded.append(path)
+        self._discarded[path] = fingerprint_at(path)
 
     def claim(self, path: Path) -> None:
         """Lock the real folder of a linked sheet too, since the sheet can be reached through that one as well."""
-        if path.is_symlink():
+        if path.is_symlink() and path.exists():
             target = Path(os.path.realpath(path))
-            self._lock(target.parent)
-
-    def _lock(self, folder: Path) -> None:
-        real_path = os.path.realpath(folder)
-        if real_path in self._locked:
-            return
-        lock_file = state_folder(folder) / "lock"
-        self._locks.enter_context(files.locked(lock_file))
-        self._locked.add(real_path)
-        files.sweep(folder)
+            self._locks.enter_context(Access(target.parent).visiting())
 
     def commit(self) -> None:
         """Write the log entries, and the files that really change."""
         self.changes = {path: change for path, change in self.changes.items() if change.before != change.after}
+        self._require_distinct_files()
+        writes = [self._write_of(path, change) for path, change in self.changes.items()]
+        writes += [Write(path, before, None) for path, before in self._discarded.items() if before]
+        lines = as_lines(self.log_entries)
+        if self._new_log is not None:
+            content = chain(_ended(self._new_log), [lines])
+            writes.append(Write(self._target(self._campaign.log.path), self._old_log, content, is_final=True))
+            lines = b""
+        for path, change in self.changes.items():
+            self._back_up(path, change.before)
         try:
-            self._back_up_and_stage()
-            # An editor takes no lock, so look once more, as late as can be.
-            self._require_unchanged()
-            # The log goes first: a kill must never leave a point paid without its roll.
-            if self._new_log is not None:
-                files.write_atomically(self._campaign.log.path, b"".join(self._new_log))
-            self._campaign.log.append(self.log_entries)
-            self._replace_files()
-            for path in self._discarded:
-                path.unlink(missing_ok=True)
-        finally:
-            self._discard_staged()
-        self._back_up_new_versions()
+            journal.save(self._campaign.folder, writes, lines)
+        except Outdated:
+            raise Conflict(()) from None
+        for path, change in self.changes.items():
+            with suppress(OSError):
+                self._back_up(path, change.after)  # In case an editor saves a stale buffer over it.
         for document in self._edited.values():
             self._campaign.remember(document)
 
-    def _back_up_and_stage(self) -> None:
+    def _require_distinct_files(self) -> None:
+        """Each change was made without regard to the others, so of two to one file, one would be lost."""
+        seen: dict[tuple[int, int], Path] = {}
         for path, change in self.changes.items():
-            target = files.write_target(path)
-            # Removing a link changes its own folder, and writing through it changes the target's.
-            folder = path.parent if change.after is None else target.parent
-            files.require_writable(folder)
-            if change.before:
-                self._campaign.backups.keep(path.name, change.before)
-            if change.after is not None:
-                temporary = files.stage(target, change.after)
-                self._staged[path] = _Staged(temporary, target)
+            if change.after is None or not path.exists():
+                continue
+            status = path.stat()
+            first = seen.setdefault((status.st_dev, status.st_ino), path)
+            if first != path and status.st_ino:
+                raise Refusal(f"{first.name} and {path.name} are one file, so they cannot both be changed at once")
 
-    def _require_unchanged(self) -> None:
-        for path, change in self.changes.items():
-            if files.read_bytes(path) != change.before:
-                raise Conflict(())
+    def _write_of(self, path: Path, change: FileChange) -> Write:
+        if files.read_bytes(path) != change.before:
+            raise Conflict(())
+        if change.after is not None:
+            target = self._target(path)
+            return Write(target, fingerprint_of(change.before), [change.after], self._mode_for(path))
+        if path.is_symlink():  # Only the link goes.
+            return Write(path, fingerprint_at(path), None)
+        return Write(self._target(path), fingerprint_of(change.before), None)
 
-    def _replace_files(self) -> None:
-        for path in self.changes:
-            if staged := self._staged.get(path):
-                files.replace(staged.temporary, staged.target)
-                del self._staged[path]
-            else:
-                path.unlink()
+    def _target(self, path: Path) -> Path:
+        return write_target(self._campaign.folder, path)
 
-    def _discard_staged(self) -> None:
-        for staged in self._staged.values():
-            staged.temporary.unlink(missing_ok=True)
-        self._staged.clear()
+    def _mode_for(self, path: Path) -> int | None:
+        """The permissions of a file that is to be created. One that comes back has those that it had."""
+        if path.exists():
+            return None
+        backups = self._campaign.backups.of(self._name_in_backups(path))
+        return backups[0].mode if backups else None
 
-    def _back_up_new_versions(self) -> None:
-        """Keep the new versions as well, in case an editor saves a stale buffer over one."""
-        for path, change in self.changes.items():
-            with suppress(OSError):
-                self._campaign.backups.keep(path.name, change.after or b"")
+    def _back_up(self, path: Path, content: bytes | None) -> None:
+        if content:
+            self._campaign.backups.keep(self._name_in_backups(path), content, mode=path.stat().st_mode)
+
+    def _name_in_backups(self, path: Path) -> str:
+        """A game's file may have the name of a sheet, so it keeps its folder's too."""
+        if path.parent == self._campaign.folder / SYSTEMS:
+            return f"{SYSTEMS}/{path.name}"
+        return path.name
+
+
+def _ended(chunks: Iterable[bytes]) -> Iterator[bytes]:
+    """These bytes, with a line end after them if they lack one."""
+    last = b"\n"
+    for chunk in chunks:
+        last = chunk or last
+        yield chunk
+    if not last.endswith(b"\n"):
+        yield b"\n"
 
 
 @contextmanager
 def file_transaction(campaign: CampaignFolder) -> Iterator[FileTransaction]:
     """Lock the campaign, and commit what the block collects if it ends without an error."""
-    with ExitStack() as locks:
+    is_new = not campaign.folder.is_dir()
+    with campaign.access.writing(), ExitStack() as locks:
+        if is_new:
+            state_folder(campaign.folder)  # Only now can it note which folder it belongs to.
         pending = FileTransaction(campaign, locks)
         yield pending
         pending.commit()

@@ -6,24 +6,18 @@ import stat
 import sys
 import time
 import zlib
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
-from sheetkeeper.errors import Refusal
-
 MAX_BYTES = 2 * 1024 * 1024
-LOCK_SECONDS = 20
 
-_LOCK_RETRY_SECONDS = 0.002
 _REPLACE_RETRY_SECONDS = (0.02, 0.1, 0.4)
 
 _ANY_WRITE_BIT = 0o222
 _NEW_FILE_MODE = 0o666  # Less the umask.
-_PRIVATE_FOLDER_MODE = 0o700
 
 _STAGED_SUFFIX = ".saving"
-_STAGED_TOML_GLOB = f".????????.toml{_STAGED_SUFFIX}"
 _MAX_SUFFIX_LENGTH = 9
 
 
@@ -49,25 +43,12 @@ def changed_at(path: Path) -> int:
         return 0
 
 
-def write_target(path: Path) -> Path:
-    """The real file behind `path`, once it is clear that it may be written."""
-    target = Path(os.path.realpath(path))
-    if not _may_write_through(path, target):
-        raise Refusal(f"{path.name} is a link to another kind of file, so it is not written to")
-    target.parent.mkdir(parents=True, exist_ok=True)
-    if target.exists():
-        require_writable(target)
-    else:
-        require_writable(target.parent)
-    return target
-
-
-def _may_write_through(path: Path, target: Path) -> bool:
-    """Whether `path` leads to its own kind of file. A TOML file may be a link to any file that exists."""
-    suffix = path.suffix.lower()
-    if target.suffix.lower() == suffix:
-        return True
-    return suffix == ".toml" and target.is_file()
+def status_of(path: Path) -> os.stat_result | None:
+    """What is known of a file or a link itself, or None if there is none."""
+    try:
+        return path.lstat()
+    except (FileNotFoundError, NotADirectoryError):
+        return None
 
 
 def require_writable(path: Path) -> None:
@@ -77,24 +58,87 @@ def require_writable(path: Path) -> None:
         raise PermissionError(errno.EACCES, "it is read-only", str(path))
 
 
-def stage(target: Path, content: bytes) -> Path:
-    """Write beside `target` the file that is to replace it."""
-    require_writable(target.parent)
-    staged = _staged_path(target)
-    staged.unlink(missing_ok=True)
-    old_status = target.stat() if target.exists() else None
-    mode = stat.S_IMODE(old_status.st_mode) if old_status else _NEW_FILE_MODE
+@contextmanager
+def errors_naming(path: Path) -> Iterator[None]:
+    """Have a failure name the file that the user knows, and not a temporary one."""
     try:
-        _create(staged, content, mode)
-        if old_status:
-            _copy_owner(staged, old_status)
-            staged.chmod(mode)  # The umask may have taken some of it away.
-    except BaseException as error:
-        staged.unlink(missing_ok=True)
-        if isinstance(error, OSError):
-            error.filename = str(target)
-        raise
-    return staged
+        yield
+    except OSError as error:
+        raise OSError(error.errno, error.strerror, str(path)) from None
+
+
+def create(path: Path, chunks: Iterable[bytes], like: Path, *, mode: int | None = None, synced: bool = True) -> None:
+    """Write a new file with the owner and permissions of `like` or, if there is no such file, with `mode`."""
+    model = status_of(like)
+    if model:
+        mode = stat.S_IMODE(model.st_mode)
+
+    def open_with_mode(name: str, flags: int) -> int:
+        return os.open(name, flags, _NEW_FILE_MODE if mode is None else mode)
+
+    with open(path, "xb", opener=open_with_mode) as file:
+        if model:
+            copy_access(file.fileno(), model)
+        file.writelines(chunks)
+        file.flush()
+        if synced:
+            sync(file.fileno())
+
+
+def copy_access(descriptor: int, model: os.stat_result, bits: int = 0o7777) -> None:
+    """Give an open file the owner, group and permission `bits` of another, as far as this user and this disk can."""
+    if sys.platform == "win32":
+        return
+    with suppress(OSError):
+        os.fchown(descriptor, -1, model.st_gid)
+        os.fchown(descriptor, model.st_uid, -1)
+    with suppress(OSError):
+        os.fchmod(descriptor, model.st_mode & bits)
+
+
+def sync(descriptor: int) -> None:
+    """Wait until a file is on the disk."""
+    if sys.platform == "darwin":
+        import fcntl
+
+        with suppress(OSError):  # Not every disk can.
+            fcntl.fcntl(descriptor, fcntl.F_FULLFSYNC)  # There, fsync stops at the drive's cache.
+            return
+    os.fsync(descriptor)
+
+
+def replace(source: Path, target: Path, only_while: Callable[[], bool] = lambda: True) -> bool:
+    """Move a file over another, and tell whether that was done. `only_while` is asked right before each try."""
+    # Windows refuses while another program, such as a virus scanner, has the file open.
+    pauses = list(_REPLACE_RETRY_SECONDS) if sys.platform == "win32" else []
+    while only_while():
+        try:
+            source.replace(target)
+        except PermissionError:
+            if not pauses:
+                raise
+            time.sleep(pauses.pop(0))
+        else:
+            return True
+    return False
+
+
+def write_atomically(path: Path, content: bytes) -> None:
+    """Replace one file, whole or not at all. A link is followed."""
+    target = Path(os.path.realpath(path))
+    target.parent.mkdir(parents=True, exist_ok=True)
+    require_writable(target.parent)
+    if target.exists():
+        require_writable(target)
+    staged = _staged_path(target)
+    with errors_naming(target):
+        try:
+            staged.unlink(missing_ok=True)
+            create(staged, [content], like=target)
+            replace(staged, target)
+        except BaseException:
+            staged.unlink(missing_ok=True)
+            raise
 
 
 def _staged_path(target: Path) -> Path:
@@ -102,77 +146,3 @@ def _staged_path(target: Path) -> Path:
     checksum = zlib.crc32(os.fsencode(target.name))
     suffix = target.suffix.lower()[:_MAX_SUFFIX_LENGTH]
     return target.with_name(f".{checksum:08x}{suffix}{_STAGED_SUFFIX}")
-
-
-def _create(path: Path, content: bytes, mode: int) -> None:
-    """Write a new file, and wait until it is on the disk."""
-
-    def open_with_mode(name: str, flags: int) -> int:
-        return os.open(name, flags, mode)
-
-    with open(path, "xb", opener=open_with_mode) as file:
-        file.write(content)
-        file.flush()
-        os.fsync(file.fileno())
-
-
-def _copy_owner(path: Path, original: os.stat_result) -> None:
-    if sys.platform != "win32":
-        with suppress(PermissionError):
-            os.chown(path, original.st_uid, original.st_gid)
-
-
-def sweep(folder: Path) -> None:
-    """Remove what killed saves left behind. The caller holds the folder's lock, so none is still going on."""
-    with suppress(OSError):
-        for staged in folder.glob(_STAGED_TOML_GLOB):
-            staged.unlink()
-
-
-def replace(staged: Path, target: Path) -> None:
-    """Move a staged file over its target."""
-    if sys.platform == "win32":
-        # Windows refuses while another program, such as a virus scanner, has the file open.
-        for pause in _REPLACE_RETRY_SECONDS:
-            with suppress(PermissionError):
-                staged.replace(target)
-                return
-            time.sleep(pause)
-    staged.replace(target)
-
-
-def write_atomically(path: Path, content: bytes) -> None:
-    target = write_target(path)
-    staged = stage(target, content)
-    replace(staged, target)
-
-
-@contextmanager
-def locked(path: Path) -> Iterator[None]:
-    """Hold a lock among processes; the system frees it if this one dies.
-
-    filelock does the same, but takes a quarter of a command's whole time to import.
-    """
-    path.parent.mkdir(parents=True, exist_ok=True, mode=_PRIVATE_FOLDER_MODE)
-    deadline = time.monotonic() + LOCK_SECONDS
-    with path.open("ab") as file:
-        while not _try_lock(file.fileno()):
-            if time.monotonic() > deadline:
-                raise Refusal("another sheetkeeper has been saving to this folder for too long; try again")
-            time.sleep(_LOCK_RETRY_SECONDS)
-        yield
-
-
-def _try_lock(descriptor: int) -> bool:
-    try:
-        if sys.platform == "win32":
-            import msvcrt
-
-            msvcrt.locking(descriptor, msvcrt.LK_NBLCK, 1)
-        else:
-            import fcntl
-
-            fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
-    except (BlockingIOError, PermissionError):
-        return False
-    return True

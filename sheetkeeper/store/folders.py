@@ -1,21 +1,19 @@
-"""Which folder is the campaign, what is in it, and where its state is kept."""
+"""Which folder is the campaign, and what is in it."""
 
 import os
 import re
-import zlib
 from pathlib import Path
 
 from sheetkeeper.errors import Refusal
 from sheetkeeper.store.conflicted_copies import original_of
 from sheetkeeper.store.files import read_bytes
-from sheetkeeper.store.user_folders import data_folder, state_root
+from sheetkeeper.store.user_folders import data_folder
 
 CAMPAIGN = "campaign.toml"
 ENCOUNTER = "encounter.toml"
 LOG = "rolls.jsonl"
 SYSTEMS = "systems"
 
-_MAX_NAME_LENGTH = 40
 _SYSTEM_KEY_OR_HEADER = re.compile(
     rb"^(?:\xef\xbb\xbf)?[ \t]*"  # A byte order mark, and an indent.
     rb"""(?:(?P<system_key>["']?system["']?[ \t]*=)"""
@@ -47,7 +45,7 @@ def _chosen_folder(chosen: str) -> Path:
 def _is_campaign(folder: Path) -> bool:
     if _has_campaign_files(folder):
         return True
-    return any(_is_sheet(folder / name) for name in toml_names(folder))
+    return any(is_sheet(folder / name) for name in toml_names(folder))
 
 
 def _has_campaign_files(folder: Path) -> bool:
@@ -59,7 +57,7 @@ def _has_campaign_files(folder: Path) -> bool:
         return False
 
 
-def _is_sheet(path: Path) -> bool:
+def is_sheet(path: Path) -> bool:
     """Whether a file has a `system` key ahead of its first table. It is not parsed, so a broken sheet counts too."""
     try:
         content = read_bytes(path) or b""
@@ -77,16 +75,3 @@ def toml_names(folder: Path) -> list[str]:
         return []
     visible = [name for name in names if not name.startswith(".") and not original_of(name)]
     return sorted([name for name in visible if name.lower().endswith(".toml")])
-
-
-def state_folder(campaign: Path) -> Path:
-    """Where a campaign's lock, backups and drafts are kept, so that its own folder can be shared."""
-    real_path = os.path.realpath(campaign)
-    name = Path(real_path).name[:_MAX_NAME_LENGTH]
-    return state_root() / f"{name}-{_checksum(real_path)}"
-
-
-def _checksum(real_path: str) -> str:
-    """Sixteen hexadecimal digits that tell apart two folders of the same name."""
-    encoded = os.fsencode(os.path.normcase(real_path))
-    return f"{zlib.crc32(encoded):08x}{zlib.adler32(encoded):08x}"

@@ -18,4 +18,5 @@ class LastSeen:
 
     def write(self, files: Iterable[str]) -> None:
         """The caller holds the campaign's lock."""
+        self._path.parent.mkdir(parents=True, exist_ok=True, mode=0o700)
         self._path.write_text(json.dumps(sorted(files)), "ascii")

@@ -1,7 +1,6 @@
 """The log: one JSON object a line, only ever appended to, and read in blocks."""
 
 import json
-import os
 import re
 from collections.abc import Iterable, Iterator
 from itertools import islice
@@ -9,8 +8,9 @@ from pathlib import Path
 from typing import NamedTuple
 
 from sheetkeeper.errors import Refusal
-from sheetkeeper.store.files import write_target
+from sheetkeeper.store.access import Access
 from sheetkeeper.store.folders import LOG
+from sheetkeeper.store.journal import save
 from sheetkeeper.store.log_entry import LogEntry, entry_from_json
 from sheetkeeper.store.log_query import LogQuery
 from sheetkeeper.store.log_search import lines_holding
@@ -80,21 +80,18 @@ class Log:
 
     def __init__(self, folder: Path) -> None:
         self.path = folder / LOG
+        self.access = Access(folder)
 
     def size(self) -> int:
-        return self.path.stat().st_size if self.path.is_file() else 0
+        """How far it is to be read: never into the entries of a transaction that is still being saved."""
+        with self.access.reading():
+            return self.path.stat().st_size if self.path.is_file() else 0
 
     def append(self, entries: Iterable[LogEntry]) -> None:
-        lines = "".join(json.dumps(entry.as_json(), ensure_ascii=False) + "\n" for entry in entries)
-        if not lines:
-            return
-        data = _UNSAFE.sub(lambda found: f"\\u{ord(found[0]):04x}", lines).encode()
-        if len(data) > MAX_LINE and max(map(len, data.split(b"\n"))) > MAX_LINE:
-            raise Refusal("a log entry can take 4 MB at most; shorten its note")
-        try:
-            self._write(data)
-        except OSError as error:
-            raise OSError(error.errno, error.strerror, error.filename or str(self.path)) from None
+        """Add all of these, or none."""
+        if lines := as_lines(entries):
+            with self.access.writing():
+                save(self.path.parent, [], lines)
 
     def newest_first(self, query: LogQuery | None = None, until: int | None = None) -> Iterator[LogEntry]:
         """The entries that `query` wants, of those before the byte offset `until`."""
@@ -143,16 +140,6 @@ class Log:
             if start <= offset:
                 break
         return renames[::-1]
-
-    def _write(self, data: bytes) -> None:
-        # One unbuffered write in append mode, so that lines from several processes never mix.
-        with write_target(self.path).open("a+b", buffering=0) as file:
-            if file.seek(0, os.SEEK_END):
-                file.seek(-1, os.SEEK_END)
-                if file.read(1) != b"\n":
-                    data = b"\n" + data  # Leave a torn line to itself.
-            while data:  # A short write means a full disk, which the next write then reports.
-                data = data[file.write(data) :]
 
     def _spans_back(self, reader: _Reader, last: int | None) -> tuple[list[_Span], int]:
         """The blocks from the end up to the `last` entries, and how many earlier entries the top one holds as well."""
@@ -220,6 +207,15 @@ def lines_in(path: Path) -> Iterator[bytes]:
     if path.is_file():
         with path.open("rb") as file:
             yield from file
+
+
+def as_lines(entries: Iterable[LogEntry]) -> bytes:
+    """Log entries as the file holds them."""
+    lines = "".join(json.dumps(entry.as_json(), ensure_ascii=False) + "\n" for entry in entries)
+    data = _UNSAFE.sub(lambda found: f"\\u{ord(found[0]):04x}", lines).encode()
+    if len(data) > MAX_LINE and max(map(len, data.split(b"\n"))) > MAX_LINE:
+        raise Refusal("a log entry can take 4 MB at most; shorten its note")
+    return data
 
 
 def _split_at_renames(start: int, content: bytes) -> Iterator[_Block]:

@@ -7,17 +7,20 @@ from pathlib import Path
 
 from sheetkeeper.engine.edits import put, value_at
 from sheetkeeper.errors import EXPECTED, explain
-from sheetkeeper.store.files import locked, read_bytes, write_atomically
+from sheetkeeper.store.files import read_bytes, write_atomically
+from sheetkeeper.store.folder_lock import locked
+from sheetkeeper.store.old_layout import bring_over_settings
 from sheetkeeper.store.toml.document import Document
-from sheetkeeper.store.user_folders import config_folder
+from sheetkeeper.store.user_folders import settings_file
 
 
 class Preferences:
     def __init__(self, campaign: Path) -> None:
-        self.path = config_folder() / "config.toml"
+        self.path = settings_file()
         self.problem = ""  # Why the file could not be read, which leaves every setting at its default.
         self._campaign = os.path.realpath(campaign)
         self._data: dict[str, object] = {}
+        bring_over_settings()
         try:
             self._data = self._read().data
         except EXPECTED as error:
@@ -34,7 +37,8 @@ class Preferences:
         return chosen if isinstance(chosen, str) and chosen in allowed else allowed[0]
 
     def set(self, *path: str, to: object) -> None:
-        with locked(self.path.with_name(".lock")):
+        self.path.parent.mkdir(parents=True, exist_ok=True, mode=0o700)
+        with locked(self.path.parent):
             document = self._read()
             document, _ = document.edited(put(document.data, path, to))
             write_atomically(self.path, document.raw)

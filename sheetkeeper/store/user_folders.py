@@ -1,6 +1,6 @@
 """Where each platform keeps a user's data, state and settings.
 
-platformdirs gives the same folders, but importing it would take a tenth of every command's time.
+platformdirs knows these folders too, but importing it would take a tenth of every command's time.
 """
 
 import os
@@ -15,11 +15,27 @@ def data_folder() -> Path:
 
 
 def state_root() -> Path:
-    return _user_folder("XDG_STATE_HOME", ".local/state")
+    return _apart_from_data(_user_folder("XDG_STATE_HOME", ".local/state"), "state")
 
 
 def config_folder() -> Path:
-    return _user_folder("XDG_CONFIG_HOME", ".config")
+    return _apart_from_data(_user_folder("XDG_CONFIG_HOME", ".config"), "config")
+
+
+def settings_file() -> Path:
+    return config_folder() / "config.toml"
+
+
+def is_moved_aside(folder: Path) -> bool:
+    """Whether the state root or the config folder is not the platform's own, because that is the data folder."""
+    return folder.name != _APP
+
+
+def _apart_from_data(folder: Path, purpose: str) -> Path:
+    """The data folder is a campaign, and Windows and macOS have one folder for everything."""
+    if folder == data_folder():
+        return folder.with_name(f"{_APP}-{purpose}")
+    return folder
 
 
 def _user_folder(variable: str, usual: str) -> Path:

@@ -41,10 +41,11 @@ class Watcher:
     def _look(self) -> object:
         folder = self._campaign.folder
         try:
-            systems = [f"{SYSTEMS}/{name}" for name in toml_names(folder / SYSTEMS)]
-            names = [*self._files, self._campaign.rules_path.name, ENCOUNTER, *systems]
-            contents = [(name, read_bytes(folder / name)) for name in names]
-            return contents, self._all_stamps() if self._whole_folder else None
+            with self._campaign.access.reading():
+                systems = [f"{SYSTEMS}/{name}" for name in toml_names(folder / SYSTEMS)]
+                names = [*self._files, self._campaign.rules_path.name, ENCOUNTER, *systems]
+                contents = [(name, read_bytes(folder / name)) for name in names]
+                return contents, self._all_stamps() if self._whole_folder else None
         except OSError as error:
             return str(error)
 

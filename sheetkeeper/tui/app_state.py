@@ -88,8 +88,9 @@ class AppState:
         """Read again what the screen shows, and watch those files from now on."""
         files = self.screen.files()
         lists_folder = any(dialog.on_folder_change for dialog in self.dialogs)
-        self.watcher.showing(files, whole_folder=lists_folder or not files)
-        self.screen.reload()
+        with self.campaign.access.reading_together():
+            self.watcher.showing(files, whole_folder=lists_folder or not files)
+            self.screen.reload()
         if self.screen.files() != files:  # One has been renamed.
             self.reload()
 

@@ -38,7 +38,7 @@ while main(["check", "a", "body", "--json"]) == 0 and main(["reroll", "a", "--js
 """
 
 
-def test_a_kill_at_any_moment_loses_nothing_and_pays_for_nothing_unrolled(run, folder):
+def test_a_kill_at_any_moment_loses_nothing_and_pays_for_each_reroll(run, folder):
     (folder / "a.toml").write_text(SPENDER.format("prose " * 20000))
     moments = random.Random(1)
     for _ in range(10):
@@ -49,28 +49,9 @@ def test_a_kill_at_any_moment_loses_nothing_and_pays_for_nothing_unrolled(run, f
             process.kill()
             told += process.stdout.readlines()
         confirmed = sum("reroll_of" in line for line in told)
-        assert 1 <= confirmed <= spent(folder) - paid <= rerolls(run) - rolled <= confirmed + 1
+        assert 1 <= confirmed <= rerolls(run) - rolled == spent(folder) - paid <= confirmed + 1
     assert run("set", "a", "name=A").status == 0
     assert sorted(contents(folder)) == ["a.toml", "rolls.jsonl"]
-
-
-@pytest.mark.parametrize("moment", ["files.stage", "files.replace", "log.Log.append", "backups.Backups.keep"])
-def test_what_a_kill_leaves_is_whole_and_the_next_save_clears_up(run, party, moment):
-    run("check", "wren", "body")
-    before = contents(party)
-    dying = f"""
-import os
-from sheetkeeper.store import backups, files, log
-real = {moment}
-{moment} = lambda *given: (real(*given), os.kill(os.getpid(), 9))
-main(["reroll", "wren"])
-"""
-    with start(dying) as process:
-        assert process.wait() == -9
-    assert run("show", "wren", "--json").json["current"]["focus"] == 5 - (moment == "files.replace")
-    assert rerolls(run) == (moment in ("log.Log.append", "files.replace"))
-    assert run("set", "odo", "name=Odo").status == 0
-    assert contents(party).keys() == before.keys()
 
 
 def test_writers_at_once_lose_no_change(run, folder, tmp_path):
@@ -78,6 +59,8 @@ def test_writers_at_once_lose_no_change(run, folder, tmp_path):
     (elsewhere := tmp_path / "elsewhere").mkdir()
     (elsewhere / "a.toml").symlink_to(folder / "a.toml")
     work = """
+import os
+os.environ["XDG_STATE_HOME"] += sys.argv[2]  # Each is another user.
 for turn in range(20):
     for words in (["do", sys.argv[1], "spend"], ["set", sys.argv[1], f"bio.{sys.argv[2]}{turn}=x"], ["roll", "d6"]):
         assert main(words) == 0
@@ -98,6 +81,7 @@ def test_a_full_disk_changes_nothing_and_says_so(run, folder, full_at):
     if full_at != "backup":
         run("set", "a", "name=A")
     run("check", "a", "body", "--note", "n" * 5000 * (full_at == "log"))
+    run("roll", "d6", "--note", "n" * 5000 * (full_at == "log"))
     room = (folder / "rolls.jsonl").stat().st_size + 40
     limited = f"import resource; resource.setrlimit(resource.RLIMIT_FSIZE, ({room}, {room}))\n"
     before = contents(folder)
@@ -106,11 +90,9 @@ def test_a_full_disk_changes_nothing_and_says_so(run, folder, full_at):
     assert (process.returncode, out) == (1, "")
     assert "File too large" in err
     assert ("rolls.jsonl" if full_at == "log" else "a.toml") in err
-    assert contents(folder).keys() == before.keys()
-    assert contents(folder)["a.toml"] == before["a.toml"]
-    # The line that it tore hides neither the check before it nor the reroll after it.
+    assert contents(folder) == before
     assert run("reroll", "a").status == 0
-    assert (spent(folder), rerolls(run), len(run("log", "--json").lines)) == (1, 1, 2)
+    assert (spent(folder), rerolls(run), len(run("log", "--json").lines)) == (1, 1, 3)
 
 
 @pytest.mark.parametrize("locked", ["wren.toml", "rolls.jsonl", "."])

@@ -1,0 +1,68 @@
+"""The way in to a campaign's files. Whoever comes this way finds every transaction either whole or not begun."""
+
+import errno
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager, suppress
+from pathlib import Path
+
+from sheetkeeper.store import journal
+from sheetkeeper.store.folder_lock import locked
+
+
+class Access:
+    """Each block may lie inside another. None may wait for a person, since others wait for it."""
+
+    def __init__(self, folder: Path) -> None:
+        self._folder = folder
+        self._was_there = False
+        with suppress(OSError):
+            self._was_there = folder.is_dir()
+
+    @contextmanager
+    def reading(self) -> Iterator[None]:
+        """Keep writers out. This writes nothing, unless a save was cut short."""
+        with ExitStack() as stack:
+            try:
+                is_taken_now = stack.enter_context(locked(self._folder, shared=True))
+            except (FileNotFoundError, NotADirectoryError, PermissionError):
+                is_taken_now = False  # Reading will say what is wrong with the folder, if it matters.
+            if is_taken_now:
+                self._was_there = True
+                self._recover_if_needed()
+            yield
+
+    @contextmanager
+    def reading_together(self) -> Iterator[None]:
+        """Join several reads into one. If the folder cannot be had, it is left to each of them to say so."""
+        with ExitStack() as stack:
+            with suppress(OSError):
+                stack.enter_context(self.reading())
+            yield
+
+    @contextmanager
+    def writing(self) -> Iterator[None]:
+        """Keep everyone else out. The folder is made if need be, but never again once it has gone."""
+        if not self._folder.is_dir():
+            if self._was_there:
+                message = "the folder has gone; if it was moved, open it where it is now"
+                raise FileNotFoundError(errno.ENOENT, message, str(self._folder))
+            self._folder.mkdir(parents=True, exist_ok=True)
+        self._was_there = True
+        with locked(self._folder) as is_taken_now:
+            if is_taken_now:
+                journal.recover(self._folder)
+                journal.sweep(self._folder)
+            yield
+
+    @contextmanager
+    def visiting(self) -> Iterator[None]:
+        """Keep everyone else out of a folder that a link leads to. It is not ours to make or to tidy."""
+        with locked(self._folder) as is_taken_now:
+            if is_taken_now:
+                journal.recover(self._folder)
+            yield
+
+    def _recover_if_needed(self) -> None:
+        if journal.is_pending(self._folder):
+            with locked(self._folder):
+                journal.recover(self._folder)
