@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from importlib import import_module
 
 from sheetkeeper import garbage
+from sheetkeeper.cli import stdout
 from sheetkeeper.cli.arguments import parse
 from sheetkeeper.cli.console import complain
 from sheetkeeper.errors import EXPECTED, explain
@@ -43,7 +44,7 @@ def _run(words: Sequence[str]) -> int:
 
 def _flush() -> None:
     try:
-        sys.stdout.flush()
+        stdout.flush()
     except OSError:
         nowhere = os.open(os.devnull, os.O_WRONLY)
         os.dup2(nowhere, sys.stdout.fileno())  # Python flushes once more as it exits.

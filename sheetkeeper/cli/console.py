@@ -6,6 +6,7 @@ import os
 import sys
 from collections.abc import Sequence
 
+from sheetkeeper.cli import stdout
 from sheetkeeper.words import clean, one_line
 
 GREEN = "32"
@@ -18,7 +19,7 @@ def say(text: str, colour: str = "") -> None:
     text = clean(text)
     if colour and _wants_colour():
         text = f"\x1b[{colour}m{text}\x1b[0m"
-    sys.stdout.write(f"{text}\n")
+    stdout.write(f"{text}\n")
 
 
 def say_json(data: object) -> None:
@@ -26,7 +27,7 @@ def say_json(data: object) -> None:
         line = json.dumps(data, default=_as_text, allow_nan=False)
     except ValueError:
         line = json.dumps(_finite(data), default=_as_text)
-    sys.stdout.write(f"{line}\n")
+    stdout.write(f"{line}\n")
 
 
 def say_columns(rows: Sequence[Sequence[str]]) -> None:
@@ -48,12 +49,14 @@ def say_columns(rows: Sequence[Sequence[str]]) -> None:
 
 
 def complain(text: str) -> None:
-    sys.stdout.flush()
+    stdout.flush()
     sys.stderr.write(f"{clean(text)}\n")
 
 
 def _wants_colour() -> bool:
-    return sys.stdout.isatty() and not os.environ.get("NO_COLOR")
+    if os.environ.get("NO_COLOR"):
+        return False
+    return stdout.is_terminal() and stdout.enable_colour()
 
 
 def _as_text(value: object) -> str:

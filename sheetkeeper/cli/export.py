@@ -1,9 +1,9 @@
 """The export command."""
 
-import sys
 from argparse import Namespace
 from pathlib import Path
 
+from sheetkeeper.cli import stdout
 from sheetkeeper.cli.console import complain, say, say_json
 from sheetkeeper.cli.opening import open_together
 from sheetkeeper.errors import Refusal
@@ -23,7 +23,7 @@ def export(arguments: Namespace) -> None:
         characters.append(sheet.character)
     if template and output and output.resolve() == template.resolve():
         raise Refusal(f"{output} is the template; write the export to another file")
-    if format == "pdf" and not output and (arguments.json or sys.stdout.isatty()):
+    if format == "pdf" and not output and (arguments.json or stdout.is_terminal()):
         raise Refusal("a PDF needs a file to go to: add -o FILE.pdf")
 
     content = formats.export(
@@ -37,7 +37,7 @@ def export(arguments: Namespace) -> None:
     elif output:
         say(str(output))
     elif isinstance(content, bytes):
-        sys.stdout.buffer.write(content)
+        stdout.write(content)
     else:
         say(content.removesuffix("\n"))
     if left_out:

@@ -4,6 +4,7 @@ import sys
 from argparse import Namespace
 from pathlib import Path
 
+from sheetkeeper.cli import stdout
 from sheetkeeper.cli.arguments import no_such_command
 from sheetkeeper.cli.opening import open_session
 from sheetkeeper.errors import Refusal
@@ -22,7 +23,7 @@ def launch(arguments: Namespace) -> int:
         if not typed.isalpha():
             raise
         no_such_command(arguments.parser, typed)
-    if not sys.stdin.isatty() or not sys.stdout.isatty():
+    if not sys.stdin.isatty() or not stdout.is_terminal():
         raise Refusal("the app needs a terminal; for scripts, see sheetkeeper --help")
 
     from sheetkeeper.tui.app import Sheetkeeper

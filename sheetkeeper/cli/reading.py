@@ -1,11 +1,9 @@
 """The commands that only read sheets: list, show and validate."""
 
-import os
-import sys
 from argparse import Namespace
 from pathlib import Path
 
-from sheetkeeper.cli import sheet_json
+from sheetkeeper.cli import sheet_json, stdout
 from sheetkeeper.cli.console import complain, say, say_columns, say_json
 from sheetkeeper.cli.opening import open_session, open_together
 from sheetkeeper.errors import Refusal
@@ -72,5 +70,4 @@ def validate(arguments: Namespace) -> int:
 def _as_text(sheet: Sheet) -> str:
     from sheetkeeper.export import formats
 
-    width = os.get_terminal_size().columns if sys.stdout.isatty() else None
-    return formats.show(sheet.character, width or None).rstrip("\n")
+    return formats.show(sheet.character, stdout.terminal_width() or None).rstrip("\n")

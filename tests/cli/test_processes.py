@@ -19,7 +19,7 @@ for command in {commands!r}:
     assert main(command.split()) == 0
 print(*sys.modules)
 """
-    out = subprocess.run([sys.executable, "-c", code], capture_output=True, check=True).stdout
+    out = subprocess.run([sys.executable, "-X", "utf8", "-c", code], capture_output=True, check=True).stdout
     return set(out.splitlines()[-1].decode().split())
 
 
@@ -59,7 +59,18 @@ def test_an_ascii_locale(folder):
         assert "李雷" in (ran.stdout + ran.stderr).decode()
 
 
-@posix
+def test_a_pipe_gets_utf8_whatever_the_code_page(folder):
+    western = os.environ | {"PYTHONIOENCODING": "cp1252"}
+    ran = subprocess.run([*SHEETKEEPER, "new", "mgs", "Zoë 李雷"], env=western, capture_output=True, check=True)
+    assert ran.stdout.decode("utf-8").strip() == str(folder / "zoë-李雷.toml")
+
+
+@pytest.mark.parametrize("words", ["show wren", "check wren body"])
+def test_output_can_be_thrown_away(party, words):
+    ran = subprocess.run([*SHEETKEEPER, *words.split()], stdout=subprocess.DEVNULL, stderr=subprocess.PIPE)
+    assert (ran.returncode, ran.stderr) == (0, b"")
+
+
 @pytest.mark.parametrize("words", ["--help", "show wren", "log"])
 def test_a_closed_pipe_ends_it_quietly(party, words):
     (party / "rolls.jsonl").write_text('{"note": "again"}\n' * 5000)
