@@ -6,6 +6,8 @@ from pathlib import Path
 
 import pytest
 
+from sheetkeeper.store.user_folders import data_folder
+
 AWKWARD = ['Jo "Wire" K/7: Mk?', "../x", "CON", "李雷", "campaign", "Encounter", "🎲", "a\nb\x1b[2J", "-", "𠀀" * 300]
 
 
@@ -76,8 +78,18 @@ def test_a_sheet_given_by_path_belongs_to_its_own_folder(run, party, tmp_path, m
     assert run("validate", "wren.txt", ".").status == 0
 
 
+def test_a_path_in_another_letter_case_means_the_same_character(run, party):
+    shouted = party / "WREN.TOML"
+    if not shouted.exists():
+        pytest.skip("needs a file system that ignores letter case")
+    assert run("check", shouted, "body", "--json").json["sheet"] == "wren.toml"
+    assert run("reroll", "wren").status == 0
+    assert run("restore", shouted, 1).status == 0
+    assert "wren.toml" in [path.name for path in party.iterdir()]
+
+
 @pytest.mark.parametrize("entry", ["a.TOML", "campaign.toml", "encounter.toml", "rolls.jsonl", "systems/a.toml"])
-def test_the_order_in_which_folders_are_tried(run, tmp_path, home, monkeypatch, entry):
+def test_the_order_in_which_folders_are_tried(run, tmp_path, monkeypatch, entry):
     def chosen(*words):
         made = Path(run("new", "mgs", "X", *words).out.strip()).absolute()
         made.unlink()
@@ -90,7 +102,7 @@ def test_the_order_in_which_folders_are_tried(run, tmp_path, home, monkeypatch, 
     monkeypatch.chdir(tmp_path)
     (tmp_path / "sheets").mkdir()
     (tmp_path / "pyproject.toml").write_text("[build]\nsystem = 1\n")
-    assert chosen() == home / "data" / "sheetkeeper"
+    assert chosen() == data_folder()
     for folder in (tmp_path / "sheets", tmp_path):
         mark(folder)
         assert chosen() == folder
