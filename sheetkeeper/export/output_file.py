@@ -22,10 +22,10 @@ def write_export(path: Path, content: str | bytes) -> None:
         raise Refusal(f"{path}: an export is never saved as a sheet or another campaign file; choose another name")
     if path.is_symlink() and not (real.exists() and real.suffix.lower() == path.suffix.lower()):
         raise Refusal(f"{path.name} is a link to another kind of file, or to none, so it is not written to")
+    if path.exists() and not path.is_file():
+        raise Refusal(f"{path} is not an ordinary file; leave out the file to print the export")
     if not real.parent.is_dir():
         raise FileNotFoundError(errno.ENOENT, "there is no such folder", str(path.parent))
-    if real.exists() and not real.is_file():
-        raise Refusal(f"{path} is not an ordinary file; leave out the file to print the export")
     if _SYSTEM_LINE.search(read_bytes(real) or b""):
         raise Refusal(f"{path} holds a sheet, and an export never overwrites one; choose another name")
     if isinstance(content, str):

@@ -1,5 +1,6 @@
 import os
 import sys
+from pathlib import Path
 
 import pytest
 
@@ -54,6 +55,11 @@ def test_a_pipe_is_not_replaced(tmp_path):
     os.mkfifo(tmp_path / "pipe")
     with pytest.raises(Refusal, match="not an ordinary file"):
         write_export(tmp_path / "pipe", "export")
+
+
+def test_a_device_is_not_replaced():
+    with pytest.raises(Refusal, match="not an ordinary file"):
+        write_export(Path(os.devnull), "export")
 
 
 def test_places_that_cannot_be_written(tmp_path):
