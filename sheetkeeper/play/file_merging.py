@@ -70,21 +70,27 @@ class FileMerger:
 
     def apart(self, ours: Document, theirs: Document) -> Divergence:
         """Versions without a base, of which one or the other may have been saved on this machine."""
-        backups = self._campaign.backups.of(ours.path.name)[:_MOST_BACKUPS_TRIED]
-        earlier = [content for backup in backups if (content := read_bytes(backup.path))]
+        backups = self._campaign.backups.of(self._campaign.name_in_backups(ours.path))[:_MOST_BACKUPS_TRIED]
+        earlier = [read_bytes(backup.path) or b"" for backup in backups]
+        local = ours
         foreign = theirs
         if theirs.raw in earlier:  # It was the version from here that lost the race.
+            local = theirs
             foreign = ours
-            earlier = earlier[earlier.index(theirs.raw) :]
+        newest = earlier.index(local.raw) if local.raw in earlier else 0
         candidates = []
-        for content in dict.fromkeys(earlier):
+        for content in dict.fromkeys(earlier[newest:]):
             with suppress(FileError):
                 if content not in (ours.raw, theirs.raw):
                     candidates.append(Document(ours.path, content))
         bases = ancestor.nearest(candidates, foreign)
-        documents = Versions(bases[-1] if bases else UNKNOWN, ours, theirs)
-        # What was changed here out of our sight may have come from the other person, and be in their version too.
-        is_witnessed = ours.raw in earlier or theirs.raw in earlier
+        if not bases:
+            return Divergence(Versions(UNKNOWN, ours, theirs), UNKNOWN, "doubtful", is_guess=True)
+
+        # What changed here out of our sight may have come from the other person, and be in their version too.
+        since = backups[newest : earlier.index(bases[0].raw, newest)]
+        is_witnessed = earlier[newest] == local.raw and all(backup.is_own_save for backup in since)
+        documents = Versions(bases[-1], ours, theirs)
         return Divergence(documents, ancestor.agreed(bases), "shared" if is_witnessed else "doubtful", is_guess=True)
 
     def _meaning(self, divergence: Divergence) -> Meaning:

@@ -79,4 +79,5 @@ def _back_up_all(transaction: Transaction) -> None:
     campaign = transaction.campaign
     for name in toml_names(campaign.folder):
         with suppress(OSError):
-            campaign.backups.keep(name, read_bytes(campaign.folder / name) or b"")
+            path = campaign.folder / name
+            campaign.backups.keep(name, read_bytes(path) or b"", mode=path.stat().st_mode)

@@ -19,6 +19,7 @@ KEEP_NEWEST = 20
 _STAMPS_PER_SECOND = 1_000_000
 _SUFFIX = ".toml"
 _PINNED_SUFFIX = ".pinned.toml"
+_SAVED_SUFFIX = ".saved.toml"
 
 
 class Backup(NamedTuple):
@@ -29,6 +30,11 @@ class Backup(NamedTuple):
     def time(self) -> float:
         """When it was kept, in seconds since the epoch."""
         return self.stamp / _STAMPS_PER_SECOND
+
+    @property
+    def is_own_save(self) -> bool:
+        """Whether it was made here, straight from the version before it. Any other may hide several changes."""
+        return self.path.name.endswith(_SAVED_SUFFIX)
 
     @property
     def mode(self) -> int:
@@ -60,11 +66,19 @@ class Backups:
             (self._root / old).rmdir()  # It is not empty where the two names differ only in a case that is ignored.
 
     def keep(
-        self, file_name: str, content: bytes, now: float | None = None, *, pinned: bool = False, mode: int | None = None
+        self,
+        file_name: str,
+        content: bytes,
+        now: float | None = None,
+        *,
+        pinned: bool = False,
+        saved: bool = False,
+        mode: int | None = None,
     ) -> None:
         """Keep a version of a file, unless it is blank or the newest already. The caller holds the campaign's lock.
 
-        One that is `pinned` is never thinned out. `mode` is the file's permissions.
+        One that is `pinned` is never thinned out, and one that is `saved` is the result of our own save. `mode`
+        is the file's permissions.
         """
         if not content.strip():
             return
@@ -75,7 +89,9 @@ class Backups:
             _bring_back_from_future(folder, names, present)
             names = _names_in(folder)
         newest = max(names, default=0)
-        suffix = _PINNED_SUFFIX if pinned else _SUFFIX
+        suffix = _SAVED_SUFFIX if saved else _SUFFIX
+        if pinned:
+            suffix = _PINNED_SUFFIX
         if names and (folder / names[newest]).read_bytes() == content:
             _set_mode(folder / names[newest], mode)
             if pinned:

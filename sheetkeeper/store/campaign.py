@@ -90,6 +90,12 @@ class CampaignFolder:
     def backups(self) -> Backups:
         return Backups(self.state)
 
+    def name_in_backups(self, path: Path) -> str:
+        """A game's file may have the name of a sheet, so it keeps its folder's too."""
+        if path.parent == self.folder / SYSTEMS:
+            return f"{SYSTEMS}/{path.name}"
+        return path.name
+
     @cached_property
     def drafts(self) -> Drafts:
         return Drafts(self.state)

@@ -12,7 +12,6 @@ from sheetkeeper.errors import Refusal
 from sheetkeeper.store import files, journal
 from sheetkeeper.store.access import Access
 from sheetkeeper.store.campaign import CampaignFolder
-from sheetkeeper.store.folders import SYSTEMS
 from sheetkeeper.store.links import write_target
 from sheetkeeper.store.log import as_lines
 from sheetkeeper.store.log_entry import LogEntry
@@ -100,7 +99,7 @@ class FileTransaction:
             raise Conflict(()) from None
         for path, change in self.changes.items():
             with suppress(OSError):
-                self._back_up(path, change.after)  # In case an editor saves a stale buffer over it.
+                self._back_up(path, change.after, saved=True)  # In case an editor saves a stale buffer over it.
         for document in self._edited.values():
             self._campaign.remember(document)
 
@@ -132,18 +131,13 @@ class FileTransaction:
         """The permissions of a file that is to be created. One that comes back has those that it had."""
         if path.exists():
             return None
-        backups = self._campaign.backups.of(self._name_in_backups(path))
+        backups = self._campaign.backups.of(self._campaign.name_in_backups(path))
         return backups[0].mode if backups else None
 
-    def _back_up(self, path: Path, content: bytes | None) -> None:
+    def _back_up(self, path: Path, content: bytes | None, *, saved: bool = False) -> None:
         if content:
-            self._campaign.backups.keep(self._name_in_backups(path), content, mode=path.stat().st_mode)
-
-    def _name_in_backups(self, path: Path) -> str:
-        """A game's file may have the name of a sheet, so it keeps its folder's too."""
-        if path.parent == self._campaign.folder / SYSTEMS:
-            return f"{SYSTEMS}/{path.name}"
-        return path.name
+            name = self._campaign.name_in_backups(path)
+            self._campaign.backups.keep(name, content, saved=saved, mode=path.stat().st_mode)
 
 
 def _ended(chunks: Iterable[bytes]) -> Iterator[bytes]:
