@@ -51,12 +51,11 @@ class Access:
         with locked(self._folder) as is_taken_now:
             if is_taken_now:
                 journal.recover(self._folder)
-                journal.sweep(self._folder)
             yield
 
     @contextmanager
     def visiting(self) -> Iterator[None]:
-        """Keep everyone else out of a folder that a link leads to. It is not ours to make or to tidy."""
+        """Keep everyone else out of a folder that a link leads to. It is not ours to make."""
         with locked(self._folder) as is_taken_now:
             if is_taken_now:
                 journal.recover(self._folder)

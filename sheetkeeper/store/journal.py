@@ -37,6 +37,9 @@ _LEFTOVER = r"\.sheetkeeper-[0-9a-f]{8}-\d+\.(new|old)|\.[0-9a-f]{8}\.toml\.savi
 
 def save(folder: Path, writes: Sequence[Write], lines: bytes) -> None:
     """Make all of these writes and add these lines to the log, or raise and leave everything as it was."""
+    if not writes and not lines:
+        return
+    _clear_up(folder)
     for write in writes:
         if not write.target.parent.exists():
             write.target.parent.mkdir()
@@ -49,7 +52,7 @@ def save(folder: Path, writes: Sequence[Write], lines: bytes) -> None:
         _add_one_line(addition)
     elif not addition and len(writes) == 1 and _needs_only_a_rename(folder, writes[0]):
         _swap_one_file(journal.swaps[0], writes[0])
-    elif addition or writes:
+    else:
         journal.save(writes)
 
 
@@ -68,8 +71,9 @@ def recover(folder: Path) -> None:
         raise OSError(error.errno, message, error.filename) from None
 
 
-def sweep(folder: Path) -> None:
-    """Remove, after `recover`, what is left of other saves, also of those that were made elsewhere."""
+def _clear_up(folder: Path) -> None:
+    """Remove what is left of other saves, also of those that were made elsewhere."""
+    recover(folder)
     _sweep(folder)
     if (folder / SYSTEMS).is_dir() and not (folder / SYSTEMS).is_symlink():
         _sweep(folder / SYSTEMS)

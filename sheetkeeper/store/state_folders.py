@@ -39,8 +39,8 @@ class _Owner(NamedTuple):
 class _Likeness(NamedTuple):
     """The signs that a campaign is the one that a state folder was kept for, strongest first."""
 
-    is_renamed: bool
     same_contents: int
+    is_renamed: bool
     was_this_folder: bool
     has_same_names: bool
     has_same_path: bool

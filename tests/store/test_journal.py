@@ -95,7 +95,7 @@ def command(*words):
     return run
 
 
-a_hit = command("check", "a", "sword", "target=b", "--apply", "--faces", "6,6")
+a_hit = command("check", "a", "sword", "target=b", "+3", "--apply", "--faces", "6,6")
 a_roll = command("roll", "d6")
 
 
@@ -212,8 +212,8 @@ def test_a_reader_sees_all_or_none(root, work, fault, event):
         assert seen(root) in (nothing, everything)
         if fault is refuse:
             assert seen(root) == (everything if status == DONE else nothing)
-        with CampaignFolder(folder).access.writing():
-            assert not leftovers(root)
+        CampaignFolder(folder).log.append([LogEntry(id="next")])
+        assert not leftovers(root)
 
 
 def test_a_recovery_can_be_killed_too(root):
@@ -239,7 +239,9 @@ def die_after_one_rename(folder, signal_number=signal.SIGKILL):
         os.kill(os.getpid(), signal_number)
         return True
 
-    with file_transaction(CampaignFolder(folder)) as pending:
+    campaign = CampaignFolder(folder)
+    assert campaign.state.is_dir()  # Making that takes a rename of its own.
+    with file_transaction(campaign) as pending:
         wound(pending, folder, "a", "b", "c")
         files.replace = once
 
@@ -307,11 +309,14 @@ def test_a_reader_waits_for_a_live_writer(run, root, monkeypatch):
     folder = lay_out(root)
     writer = start(lambda folder: die_after_one_rename(folder, signal.SIGSTOP), folder, kill, -1)
     os.waitpid(writer, os.WUNTRACED)
-    assert wounds(folder) == [1, 0]
+    meanwhile = wounds(folder)
     sleep = time.sleep
     monkeypatch.setattr(folder_lock.time, "sleep", lambda pause: os.kill(writer, signal.SIGCONT) or sleep(pause))
-    shown = run("show", "a", "b", "c", "--json", "--dir", folder).lines
-    os.kill(writer, signal.SIGCONT)
+    try:
+        shown = run("show", "a", "b", "c", "--json", "--dir", folder).lines
+    finally:
+        os.kill(writer, signal.SIGCONT)
+    assert meanwhile == [1, 0]
     assert outcome(writer) == DONE
     assert [each["current"]["health"] for each in shown] == [3, 3, 3]
 

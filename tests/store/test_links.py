@@ -92,6 +92,7 @@ def test_a_private_sheet_comes_back_private(run, party):
 def test_an_editors_save_while_the_new_file_is_staged_stays(run, party, monkeypatch):
     sheet = party / "wren.toml"
     edited = sheet.read_bytes() + b"# by hand\n"
+    run("list")
     monkeypatch.setattr(files, "sync", lambda _: sheet.write_bytes(edited))
     assert "changed elsewhere" in run("do", "wren", "damage", "6").err
     assert sheet.read_bytes() == edited
