@@ -51,7 +51,8 @@ def _keep_both_sides(transaction: Transaction, seen: Sheet, now: Sheet, typed_ed
     if now.ref.copy:  # What is its own is in the encounter, whose backups the save keeps.
         return
     backups = transaction.campaign.backups
-    backups.keep(now.ref.file, now.document.raw, pinned=True)
+    mode = now.path.stat().st_mode
+    backups.keep(now.ref.file, now.document.raw, pinned=True, mode=mode)
     with suppress(Refusal):
         typed, _ = seen.document.edited(typed_edits)
-        backups.keep(now.ref.file, typed.raw, pinned=True)
+        backups.keep(now.ref.file, typed.raw, pinned=True, mode=mode)

@@ -25,6 +25,13 @@ def validate(path: Path) -> Iterator[Validated]:
         yield Validated(path, _errors(CampaignFolder(path.parent), path))
         return
     campaign = CampaignFolder(path)
+    with campaign.access.reading_together():  # Printing may wait for a reader, so all is found first.
+        results = list(_whole_campaign(campaign))
+    yield from results
+
+
+def _whole_campaign(campaign: CampaignFolder) -> Iterator[Validated]:
+    path = campaign.folder
     to_merge: dict[Path, list[FileError]] = {}
     for error in unmerged.problems(campaign):
         to_merge.setdefault(error.path, []).append(error)
