@@ -230,13 +230,13 @@ def test_a_recovery_can_be_killed_too(root):
                 break
 
 
-def die_after_one_rename(folder, signal_number=signal.SIGKILL):
+def die_after_one_rename(folder, signal_name="SIGKILL"):
     replace = files.replace
 
     def once(*given, **options):
         files.replace = replace
         replace(*given, **options)
-        os.kill(os.getpid(), signal_number)
+        os.kill(os.getpid(), signal.Signals[signal_name])
         return True
 
     campaign = CampaignFolder(folder)
@@ -307,7 +307,7 @@ def test_a_program_that_was_already_running_finishes_it(root):
 
 def test_a_reader_waits_for_a_live_writer(run, root, monkeypatch):
     folder = lay_out(root)
-    writer = start(lambda folder: die_after_one_rename(folder, signal.SIGSTOP), folder, kill, -1)
+    writer = start(lambda folder: die_after_one_rename(folder, "SIGSTOP"), folder, kill, -1)
     os.waitpid(writer, os.WUNTRACED)
     meanwhile = wounds(folder)
     sleep = time.sleep
