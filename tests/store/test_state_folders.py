@@ -1,6 +1,7 @@
 """Backups, drafts and settings follow their campaign, and stay out of it."""
 
 import json
+import os
 import shutil
 import zlib
 from pathlib import Path
@@ -117,7 +118,7 @@ def test_nothing_of_the_users_own_lies_in_the_default_campaign(run, default):
 
 
 def leave_as_first_release(root, campaign):
-    tag = bytes(campaign.resolve())
+    tag = os.fsencode(os.path.normcase(campaign.resolve()))
     state = root / f"{campaign.name}-{zlib.crc32(tag):08x}{zlib.adler32(tag):08x}"
     (state / "backups" / "wren.toml").mkdir(parents=True)
     (state / "backups" / "wren.toml" / "1700000000000000.toml").write_text("uno")
