@@ -1,5 +1,6 @@
 """Merging logs: each entry once, in time order."""
 
+import codecs
 import json
 import re
 from bisect import bisect_left
@@ -89,10 +90,9 @@ def _read(content: bytes, time_before: float) -> _Line:
     # The time counts too, since among very many entries two ids can be the same by chance.
     identity = ascii((entry.id, entry.time)).encode() if entry.id else content
     files = (entry.renamed_from, entry.sheet) if entry.renamed_from else ()
-    return _Line(
-        time, identity, content, tuple(json.dumps(file, ensure_ascii=False).encode(errors="replace") for file in files)
-    )
+    rename = tuple(json.dumps(file, ensure_ascii=False).encode(errors="replace") for file in files)
+    return _Line(time, identity, content, rename)
 
 
 def _bare(line: bytes) -> bytes:
-    return line.removeprefix(b"\xef\xbb\xbf").strip()
+    return line.removeprefix(codecs.BOM_UTF8).strip()

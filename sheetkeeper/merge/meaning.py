@@ -41,6 +41,6 @@ class Meaning:
 
 
 class Whole(Meaning):
-    """A value that is taken from one side or the other, such as a ranking."""
+    """A value that is taken from one side or the other, such as a name."""
 
     has_parts = False

@@ -73,7 +73,7 @@ def is_anything_recent(campaign: CampaignFolder) -> bool:
     """Whether there is something to merge, by all but the older part of the log."""
     if copies_in(campaign) or b"\n>>>>>>> " in campaign.log.recent_bytes():
         return True
-    return bool(marked_files(campaign) or pools_to_correct(campaign))
+    return bool(marked_files(campaign)) or any(wrong_pools(campaign))
 
 
 def problems(campaign: CampaignFolder) -> Iterator[FileError]:

@@ -4,21 +4,20 @@ import os
 import re
 from pathlib import Path
 
-_MARKS = re.compile(
-    r"""(?ix)
+# Not compiled ahead, since every command imports this and few folders have a copy.
+_MARKS = r"""(?ix)
       \ \( [^()]* (?:conflicted\ copy | \bconflit\b | \bconflicto\b | \bconflit[ot]+\b | \bkonflikt\w*)
         [^()]* (?:\(\d+\))? \) (?:\ \(\d+\))?               # Dropbox and Nextcloud
     | \.sync-conflict-\d{8}-\d{6}(?:-\w{7})?                # Syncthing
     | _conflict(?:-\w+)?-\d{8}-\d{6}                        # Nextcloud before 2018, and ownCloud
     """
-)
 
 
 def original_of(name: str) -> str | None:
     """The name of the file that this is a conflicted copy of, if it is one."""
     if "onfli" not in name:  # This runs for every file of a folder.
         return None
-    original = _MARKS.sub("", name)
+    original = re.sub(_MARKS, "", name)
     return original if original != name else None
 
 

@@ -1,5 +1,6 @@
 """Where a write to a campaign's file lands. A link may be a stranger's, and lead to any file of the user's."""
 
+import codecs
 import os
 import re
 from pathlib import Path
@@ -17,7 +18,6 @@ _FIRST_LINES = {
     LOG: rb'\s*\{(?=.*"time")(?=.*"kind")',
 }
 _FIELDS_TABLE = rb"(?m)^[ \t]*\[*fields[ \t]*[.=\]]"
-_BYTE_ORDER_MARK = b"\xef\xbb\xbf"
 
 
 def write_target(campaign: Path, path: Path) -> Path:
@@ -43,7 +43,7 @@ def _is_same_kind(campaign: Path, path: Path, target: Path) -> bool:
     content = read_bytes(target)
     if content is None or not (name == LOG or name.endswith(".toml")):
         return False
-    first_line = re.search(_FIRST_LINE, content.removeprefix(_BYTE_ORDER_MARK))
+    first_line = re.search(_FIRST_LINE, content.removeprefix(codecs.BOM_UTF8))
     if not first_line:  # It has only its name to be known by.
         return target.name.lower() == name
     if path.parent == campaign / SYSTEMS:
