@@ -14,6 +14,8 @@ from sheetkeeper.play.session import Session
 from sheetkeeper.store.campaign import CampaignFolder
 from sheetkeeper.store.folders import is_empty, is_personal, is_same_file
 
+_THREAD_TURN_SECONDS = 0.0002  # So that neither a key nor a finished frame waits for another thread's work.
+
 
 def launch(arguments: Namespace) -> int:
     typed = arguments.path or ""
@@ -33,7 +35,7 @@ def launch(arguments: Namespace) -> int:
     from sheetkeeper.tui.app import Sheetkeeper
     from sheetkeeper.tui.running import run
 
-    sys.setswitchinterval(0.001)  # So that work in the background gives way to a key at once.
+    sys.setswitchinterval(_THREAD_TURN_SECONDS)
     app = Sheetkeeper(session, first)
     if not typed and is_personal(arguments.dir):
         app.state.offered_folder = _folder_to_offer(session.campaign)

@@ -39,7 +39,8 @@ class DialogKeys:
             from sheetkeeper.tui.widgets.dialog_box import DialogBox
 
             self._box = DialogBox()
-            await self._state.app.screen.mount(self._box)
+            # Anywhere else it would renumber the other widgets as it comes and goes, and Textual would repaint them.
+            await self._state.app.screen.mount(self._box, before=0)
         return self._box
 
     async def show(self, least_height: int) -> int:

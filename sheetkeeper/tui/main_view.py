@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from rich.text import Text
+from textual.reactive import Reactive
 from textual.screen import Screen
 from textual.widget import Widget
 
@@ -20,6 +21,7 @@ class _Backdrop(Widget, inherit_css=False):
 
 class BareScreen(Screen[None], inherit_css=False):
     BLANK = True
+    focused: Reactive[Widget | None] = Reactive(None, repaint=False)  # Or each dialog would repaint the whole screen.
 
 
 class MainView:
@@ -66,24 +68,30 @@ class MainView:
         log = self._state.panels.log
         if self._state.log.fills_screen:
             log.styles.height = "1fr"
-            log.display = True
+            log.display = log.visible = True
             self._top.display = False
             return
-        height = max(self.log_height + self._state.screen.spare_lines, covered - 1)
+        usual = self.log_height + self._state.screen.spare_lines
+        height = max(usual, covered - 1)
         if log.styles.height is None or log.styles.height.value != height:
             log.styles.height = height
+        log.visible = height == usual  # Or all its new lines would be drawn, only to be covered.
         left = self._state.app.size.height - BARS - height
         self._top.display = not covered or left >= _LEAST_MAIN_HEIGHT
         self._place_side(height - self.log_height)
 
     def _place_side(self, taken: int) -> None:
         """Beneath the main panel, the side panel is the first to give up the lines that a dialog has `taken`."""
-        side = self._state.panels.side
+        panels = self._state.panels
+        side = panels.side
         wanted = self._state.screen.side_height
-        self._top.set_class(wanted is not None, "stacked")
-        if self._state.screen.side_width != self._side_width:
-            self._side_width = self._state.screen.side_width
-            side.styles.width = self._side_width
+        width = self._state.screen.side_width
+        is_stacked = wanted is not None
+        if width != self._side_width or is_stacked != self._top.has_class("stacked"):
+            self._top.set_class(is_stacked, "stacked")
+            self._side_width = side.styles.width = width
+            panels.main.start_afresh()
+            side.start_afresh()
         height = None if wanted is None else max(0, wanted - taken)
         is_squeezed = height is not None and height < _LEAST_MAIN_HEIGHT
         side.set_class(self._state.screen.is_side_bare or is_squeezed, "bare")

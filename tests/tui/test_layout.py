@@ -34,16 +34,20 @@ def write_tagged(folder, items, abilities, bio):
     return tags
 
 
+def strips_in(panel):
+    """Without its frame."""
+    return panel.render_lines(panel.size.region.translate(panel.content_offset))
+
+
 def painted(panel):
-    return [panel.render_line(y).text for y in range(panel.size.height)]
+    return [line.text for line in strips_in(panel)]
 
 
 def margins(panel):
     """All that is painted in the last cell of each column, which a line that is too wide would run into."""
     count = panel.column_count
     ends = [panel.size.width // count * (column + 1) for column in range(count)]
-    lines = [panel.render_line(y) for y in range(panel.size.height)]
-    return {line.crop(end - 1, end).text for line in lines for end in ends}
+    return {line.crop(end - 1, end).text for line in strips_in(panel) for end in ends}
 
 
 def at_cursor(panel):

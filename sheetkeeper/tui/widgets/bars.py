@@ -1,21 +1,27 @@
 """The single lines above and below the panels."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import lru_cache
 
+from rich.segment import Segment
+from rich.style import Style
 from rich.text import Text
-from textual.strip import Strip
-from textual.widget import Widget
+from textual.geometry import Size
 
 from sheetkeeper.record import Record
 from sheetkeeper.tui.drawing.lines import fitted, spread, text, wrapped
-from sheetkeeper.tui.widgets.panel import strip
+from sheetkeeper.tui.widgets.painted import Painted
 
 MOST_STATUS_LINES = 3
 _ALWAYS_SHOWN = 2  # The last hints of the key bar.
 
 
-class TitleBar(Widget, inherit_css=False):
+class _Bar(Painted[Text], inherit_css=False):
+    def segments(self, look: Text, base: Style) -> Iterable[Segment]:
+        return self.styled(look, base)
+
+
+class TitleBar(_Bar, inherit_css=False):
     _left = text()
     _right = text()
 
@@ -28,13 +34,13 @@ class TitleBar(Widget, inherit_css=False):
         if left != self._left or right != self._right:
             self._left = left
             self._right = right
-            self.refresh()
+            self.look_again()
 
-    def render_line(self, y: int) -> Strip:
-        return strip(self, text(" ", spread(self._left, self._right, self.size.width - 2)))
+    def looks(self, size: Size) -> list[Text]:
+        return [text(" ", spread(self._left, self._right, size.width - 2))]
 
 
-class StatusLine(Widget, inherit_css=False):
+class StatusLine(_Bar, inherit_css=False):
     """A message, or a hint about the highlighted row. Only a message that matters takes more than one line."""
 
     _lines: Sequence[Text] = ()
@@ -46,11 +52,11 @@ class StatusLine(Widget, inherit_css=False):
             self.styles.height = len(lines)
         if lines != self._lines:
             self._lines = lines
-            self.refresh()
+            self.look_again()
 
-    def render_line(self, y: int) -> Strip:
-        line = self._lines[y] if y < len(self._lines) else ""
-        return strip(self, text(" ", line))
+    def looks(self, size: Size) -> list[Text]:
+        lines = [text(" ", line) for line in self._lines[: size.height]]
+        return lines + [text()] * (size.height - len(lines))
 
 
 class Hint(Record):
@@ -64,7 +70,7 @@ class Hint(Record):
         return _drawn_hint(self.key, self.label, self.is_joined)
 
 
-class KeyBar(Widget, inherit_css=False):
+class KeyBar(_Bar, inherit_css=False):
     """As many hints as fit, and always the last two. Each can be clicked."""
 
     _hints: Sequence[Hint] = ()
@@ -73,10 +79,10 @@ class KeyBar(Widget, inherit_css=False):
         looks_the_same = _wording(hints) == _wording(self._hints)
         self._hints = hints
         if not looks_the_same:
-            self.refresh()
+            self.look_again()
 
-    def render_line(self, y: int) -> Strip:
-        return strip(self, text(*(hint.drawn for hint in self._fitting())))
+    def looks(self, size: Size) -> list[Text]:
+        return [text(*(hint.drawn for hint in self._fitting()))]
 
     def hint_at(self, x: int) -> Hint | None:
         end = 0

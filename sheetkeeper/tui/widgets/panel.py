@@ -3,19 +3,18 @@
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, islice
 
-from rich.console import Console
 from rich.segment import Segment
 from rich.style import Style
 from rich.text import Text
 from textual.events import MouseEvent
-from textual.geometry import Offset, Region
-from textual.strip import Strip
-from textual.widget import Widget
+from textual.geometry import Offset, Size
 
 from sheetkeeper.record import Record
+from sheetkeeper.tui.drawing import frame
 from sheetkeeper.tui.drawing.columns import NARROWEST, Columns, column_count, height_up_to
 from sheetkeeper.tui.drawing.lines import cut, text
 from sheetkeeper.tui.drawing.row import Draw, Row
+from sheetkeeper.tui.widgets.painted import Painted
 from sheetkeeper.tui.widgets.viewport import NO_ROW, Line, Viewport
 
 _ROWS_AHEAD = 50  # Taken beyond the cursor, so that it can find its row again among new ones.
@@ -35,26 +34,29 @@ class _Cell(Record):
     is_highlighted: bool = False
 
 
+class _Inside(Record):
+    """How a line between the top and the bottom of the frame looks."""
+
+    side: Text
+    cells: Sequence[_Cell]
+
+
 class _Layout(Record):
+    size: Size
     heading: Sequence[Text]  # It runs across all the columns.
     columns: list[list[Line]]
 
 
-def strip(widget: Widget, content: Text) -> Strip:
-    """A line as Textual draws it, across the whole widget."""
-    base = _style_of(widget)
-    return Strip(_styled(content, base, widget.app.console)).adjust_cell_length(widget.size.width, base)
-
-
-class Panel(Widget, inherit_css=False):
+class Panel(Painted[Text | _Inside], inherit_css=False):
     """Rows with a cursor. They are taken from their iterator only as far as they are looked at.
 
     Rows that come in sections flow into columns, as the width allows. Each column scrolls by itself.
+    With padding all round, a frame is drawn in that.
     """
 
     def __init__(self, id: str, *, upward: bool = False) -> None:
         """An `upward` panel has its first row at the bottom."""
-        super().__init__(id=id)
+        super().__init__(id)
         self.cursor = NO_ROW
         self.has_arrows_in_margin = False  # For one that has no frame to show them in.
         self._upward = upward
@@ -70,8 +72,6 @@ class Panel(Widget, inherit_css=False):
         self._viewports: list[Viewport] = []
         self._follows_cursor = True
         self._starts_at_cursor = False
-        self._is_stale = False
-        self._on_screen: list[list[_Cell]] = []
         self._layout: _Layout | None = None
 
     @property
@@ -121,9 +121,9 @@ class Panel(Widget, inherit_css=False):
         self._repaint()
 
     def entitle(self, title: str) -> None:
-        if title != self._title:  # Setting it repaints the whole panel.
+        if title != self._title:
             self._title = title
-            self.border_title = text(title)
+            self.look_again()
 
     def select(self, key: object) -> bool:
         """Put the cursor on the row with that key, and say whether there is one."""
@@ -152,7 +152,6 @@ class Panel(Widget, inherit_css=False):
     def activate(self, active: bool) -> None:
         if active != self._active:
             self._active = active
-            self.set_class(active, "active")
             self._repaint()
 
     def move(self, rows: int) -> None:
@@ -174,29 +173,6 @@ class Panel(Widget, inherit_css=False):
     def jump(self, direction: int) -> None:
         """Move to an end or, where more rows wait, a long way on."""
         self.move(direction * (len(self._rows) + _LONG_JUMP))
-
-    def render_line(self, y: int) -> Strip:
-        if self.size.width != self._width:  # Textual may paint before it tells of a new size.
-            self._layout = None
-        segments = chain.from_iterable(map(self._segments, self._cells(y)))
-        return Strip(segments).adjust_cell_length(self._width, _style_of(self))
-
-    def on_idle(self) -> None:
-        """Tell Textual only of the lines that look different now, since drawing them is most of a key's time."""
-        if not self._is_stale:
-            return
-        self._is_stale = False
-        before = self._on_screen
-        self._on_screen = [self._cells(y) for y in range(self.size.height)]
-        changed = [y for y, now in enumerate(self._on_screen) if y >= len(before) or now != before[y]]
-        if self._arrows() != (self.border_subtitle or ""):
-            self.border_subtitle = self._arrows()
-        if changed:
-            self.refresh(*(Region(0, y, self._width, 1) for y in changed))
-
-    def on_resize(self) -> None:
-        self._on_screen = []
-        self._repaint()
 
     def on_mouse_scroll_down(self, event: MouseEvent) -> None:
         self._turn_wheel(_WHEEL_ROWS, event)
@@ -225,8 +201,7 @@ class Panel(Widget, inherit_css=False):
 
     def _repaint(self) -> None:
         self._layout = None
-        self._is_stale = True
-        self.check_idle()
+        self.look_again()
 
     def _take(self, count: int) -> None:
         """Have at least that many rows at hand, if there are so many."""
@@ -263,12 +238,13 @@ class Panel(Widget, inherit_css=False):
         return len(self._draw(position))
 
     def _laid_out(self) -> _Layout:
-        if self._layout is None:
-            width, height = self.size
-            self._fit_columns(width)
-            room = max(1, width - _MARGINS)
-            heading = self._heading(room)[: height // 2] if self._heading else []
-            self._layout = _Layout([cut(each, room) for each in heading], self._visible(height - len(heading)))
+        size = self.size
+        if self._layout is None or self._layout.size != size:
+            self._fit_columns(size.width)
+            room = max(1, size.width - _MARGINS)
+            heading = self._heading(room)[: size.height // 2] if self._heading else []
+            columns = self._visible(size.height - len(heading))
+            self._layout = _Layout(size, [cut(each, room) for each in heading], columns)
         return self._layout
 
     def _fit_columns(self, width: int) -> None:
@@ -303,59 +279,59 @@ class Panel(Widget, inherit_css=False):
 
     # ---- Painting ----
 
+    def looks(self, size: Size) -> Sequence[Text | _Inside]:
+        padding = self.styles.padding
+        lines = self._lines_of_cells()
+        if not padding.top:
+            margin = text(" " * padding.left)
+            return [_Inside(margin, cells) for cells in lines]
+        side = frame.side(is_active=self._active)
+        top = frame.top(self._title, size.width, is_active=self._active)
+        bottom = frame.bottom(self._arrows(), size.width, is_active=self._active)
+        return [top, *(_Inside(side, cells) for cells in lines), bottom]
+
+    def segments(self, look: Text | _Inside, base: Style) -> Iterable[Segment]:
+        if isinstance(look, Text):
+            return self.styled(look, base)
+        side = list(self.styled(look.side, base))
+        inside = [segment for cell in look.cells for segment in self._segments_of(cell, base)]
+        left_over = self._width - sum(cell.width for cell in look.cells)
+        return [*side, *inside, Segment(" " * left_over, base), *side]
+
     def _arrows(self) -> str:
         """Which ways there are more rows."""
         above = "↑" if any(viewport.has_more_above for viewport in self._viewports) else ""
         below = "↓" if any(viewport.has_more_below for viewport in self._viewports) else ""
         return above + below
 
-    def _cells(self, y: int) -> list[_Cell]:
+    def _lines_of_cells(self) -> list[Sequence[_Cell]]:
         layout = self._laid_out()
-        if y < len(layout.heading):
-            return [_Cell(layout.heading[y], self._width)]
-        return [self._cell(column, y) for column in range(len(layout.columns))]
+        heading = [[_Cell(line, self._width)] for line in layout.heading]
+        height = layout.size.height - len(heading)
+        columns = [self._cells(*column, height) for column in zip(layout.columns, self._viewports, strict=True)]
+        return [*heading, *zip(*columns, strict=True)]
 
-    def _cell(self, column: int, y: int) -> _Cell:
-        line = self._line_at(column, y)
-        is_highlighted = self._active and line.row != NO_ROW and line.row == self.cursor
-        marker = "▸" if is_highlighted and line.is_first else " "
-        arrow = "…" if line.is_cut_off else self._arrow(column, y)
-        return _Cell(line.content, self._column_width, marker, arrow, is_highlighted)
+    def _cells(self, lines: Sequence[Line], viewport: Viewport, height: int) -> list[_Cell]:
+        """Those of one column. Among several, each shows in its own margin that it has more rows."""
+        width = self._column_width
+        arrows = {}
+        if self._columns.count > 1 or self.has_arrows_in_margin:
+            if viewport.has_more_below:
+                arrows[len(lines) - 1] = "↓"
+            if viewport.has_more_above:
+                arrows[0] = "↑"
+        cells = []
+        for y, line in enumerate(lines):
+            is_highlighted = self._active and line.row == self.cursor
+            marker = "▸" if is_highlighted and line.is_first else " "
+            arrow = "…" if line.is_cut_off else arrows.get(y, " ")
+            cells.append(_Cell(line.content, width, marker, arrow, is_highlighted))
+        return cells + [_Cell(_NO_LINE.content, width)] * (height - len(cells))
 
-    def _arrow(self, column: int, y: int) -> str:
-        """Among several columns, each shows in its own margin that it has more rows."""
-        if self._columns.count == 1 and not self.has_arrows_in_margin:
-            return " "
-        layout = self._laid_out()
-        viewport = self._viewports[column]
-        y -= len(layout.heading)
-        if viewport.has_more_above and y == 0:
-            return "↑"
-        return "↓" if viewport.has_more_below and y == len(layout.columns[column]) - 1 else " "
-
-    def _segments(self, cell: _Cell) -> Iterable[Segment]:
+    def _segments_of(self, cell: _Cell, base: Style) -> Iterable[Segment]:
         console = self.app.console
-        style = _style_of(self) + (console.get_style("cursor") if cell.is_highlighted else None)
+        style = base + console.get_style("cursor") if cell.is_highlighted else base
         gap = " " * (cell.width - cell.content.cell_len - _MARGINS)
         head = style + console.get_style("head")
         marker, arrow = (Segment(sign, style if sign == " " else head) for sign in (cell.marker, cell.arrow))
-        return [marker, *_styled(cell.content, style, console), Segment(gap, style), arrow]
-
-
-def _style_of(widget: Widget) -> Style:
-    """The same as its `rich_style`, which Textual would work out anew for every line."""
-    return widget.visual_style.rich_style
-
-
-def _styled(line: Text, base: Style, console: Console) -> Iterable[Segment]:
-    """Rich's own way is slow, and is needed only where styles overlap."""
-    plain = line.plain
-    segments = []
-    done = 0
-    for start, end, style in line.spans:
-        if start < done:
-            return Segment.apply_style(line.render(console), base)
-        segments += [Segment(plain[done:start], base), Segment(plain[start:end], base + console.get_style(style))]
-        done = end
-    segments.append(Segment(plain[done:], base))
-    return [segment for segment in segments if segment.text]
+        return [marker, *self.styled(cell.content, style), Segment(gap, style), arrow]
