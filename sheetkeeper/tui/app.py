@@ -1,6 +1,7 @@
 """The Textual app: it takes events one at a time, and watches the files."""
 
 import asyncio
+from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from functools import partial
 from unicodedata import category
@@ -45,7 +46,7 @@ class Sheetkeeper(App[None], inherit_bindings=False):
 
     def __init__(self, session: Session, first: CharacterRef | None = None) -> None:
         super().__init__(driver_class=MendedDriver)
-        self.state = AppState(self, session, COMMANDS, partial(self.call_later, self._end_work))
+        self.state = AppState(self, session, COMMANDS, partial(self._in_turn, self._end_work))
         self.waits_for_exports = True
         self.last_words: list[str] = []  # What went wrong too late to be shown.
         self._clicks = Clicks()
@@ -69,7 +70,7 @@ class Sheetkeeper(App[None], inherit_bindings=False):
 
     async def on_mount(self) -> None:
         await self._do(partial(starting.start, self.state, self._first))
-        self.set_interval(POLL_SECONDS, partial(self.call_later, self.poll))  # In turn with the keys.
+        self.set_interval(POLL_SECONDS, partial(self._in_turn, self.poll))
 
     async def on_unmount(self) -> None:
         """However the app ends, keep what is being typed, and let exports finish."""
@@ -102,7 +103,7 @@ class Sheetkeeper(App[None], inherit_bindings=False):
             state.merge_notice.look()
         await self._show_outside_edits()
         if state.watcher.is_unsure:
-            self.set_timer(_SECOND_LOOK_SECONDS, partial(self.call_later, self._show_outside_edits))
+            self.set_timer(_SECOND_LOOK_SECONDS, partial(self._in_turn, self._show_outside_edits))
         if state.log.reload(is_typing=state.dialogs.top is not None):
             self._draw_keys()
         if state.sheet_screen.invites_writing:
@@ -135,12 +136,21 @@ class Sheetkeeper(App[None], inherit_bindings=False):
 
     def on_resize(self, event: events.Resize) -> None:
         if self._view.key_bar.is_attached and event.size != self._drawn_size:
-            self.call_later(self._draw_all)  # Textual has not taken note of the new size yet.
+            self._in_turn(self._draw_all)  # Textual has not taken note of the new size yet.
 
     async def on_click(self, event: events.Click) -> None:
         """A click that did not come from the terminal, but from Textual's pilot."""
         if self.is_headless:
             await self._click(event)
+
+    def _in_turn(self, work: Callable[..., Awaitable[None]], *arguments: object) -> None:
+        """Do something between two keys. After a quit, all that is left to do is for `on_unmount`."""
+
+        async def unless_quitting() -> None:
+            if self.return_code is None:
+                await work(*arguments)
+
+        self.call_later(unless_quitting)
 
     async def _show_outside_edits(self) -> None:
         state = self.state
@@ -160,7 +170,7 @@ class Sheetkeeper(App[None], inherit_bindings=False):
             import_for_play()
             await self._dialog_keys.box()
             for step in (self.state.read_names, self.state.read_encounter, garbage.resume_collecting):
-                self.call_later(self._end_work, step)  # One at a time, so that keys can come between.
+                self._in_turn(self._end_work, step)  # One at a time, so that keys can come between.
 
     async def _take_button(self, event: events.MouseDown | events.MouseUp) -> None:
         """Make clicks on the panels and the key bar, and leave the text fields to Textual."""
@@ -267,9 +277,7 @@ class Sheetkeeper(App[None], inherit_bindings=False):
             state.background.put_off(partial(weigh_follow_ups, state), "follow-ups")
 
     async def _end_work(self, ending: Run) -> None:
-        """Show what came of work in the background. While quitting, that is left for `on_unmount`."""
-        if self.return_code is not None:
-            return
+        """Show what came of work in the background."""
         if error := self.state.status.attempt(ending, saves=False):
             self.state.fail(error)
         self._dialog_keys.relist()

@@ -1,6 +1,7 @@
 """Whatever a terminal sends, the real process goes on or ends cleanly."""
 
 import os
+import re
 import signal
 import sys
 
@@ -25,6 +26,13 @@ import time
 from sheetkeeper.export import output_file
 write = output_file.write_export
 output_file.write_export = lambda *arguments: time.sleep(0.3) or write(*arguments)
+"""
+POLL_AFTER_QUITTING = """
+from sheetkeeper.tui.app import Sheetkeeper
+polls = []
+leave = Sheetkeeper.exit
+Sheetkeeper.set_interval = lambda app, seconds, poll: polls.append(poll)
+Sheetkeeper.exit = lambda app: polls[0]() or leave(app)
 """
 
 
@@ -226,3 +234,35 @@ def test_an_export_that_fails_after_quitting_says_so(party):
         terminal.send(EXPORT + "q")
         assert terminal.status() == 1
         assert b"wren.txt" in terminal.raw.rpartition(b"\x1b[?1049l")[2]
+
+
+def test_a_prompt_that_comes_and_goes_paints_nothing_above_it(party):
+    with Terminal(party) as terminal:
+        terminal.resize(120, 40)
+        terminal.send("x")
+        terminal.wait_for("Cancel")
+        terminal.send("\x1b")
+        terminal.wait_for("Undo")
+        terminal.listen(0.2)
+        painted = len(terminal.raw)
+        terminal.send("x")
+        terminal.wait_for("Cancel")
+        terminal.send("\x1b")
+        terminal.wait_for("Undo")
+        terminal.listen(0.2)
+        assert b"Cancel" in terminal.raw[painted:]
+        assert b"Agility" not in terminal.raw[painted:]
+
+
+def test_no_color_leaves_only_shades_of_grey(party):
+    with Terminal(party, NO_COLOR="1", COLORTERM="truecolor") as terminal:
+        terminal.wait_for("Undo")
+        colours = re.findall(rb"[34]8;2;(\d+);(\d+);(\d+)", terminal.raw)
+        assert colours
+        assert all(red == green == blue for red, green, blue in colours)
+
+
+def test_a_poll_that_falls_due_just_after_a_quit_is_dropped(party):
+    with Terminal(party, prelude=POLL_AFTER_QUITTING) as terminal:
+        terminal.send("q")
+        assert terminal.status() == 0
