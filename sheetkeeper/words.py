@@ -109,10 +109,11 @@ def listed(names: Iterable[object], last: str = "or", most: int = 12) -> str:
 
 def percent(chance: Fraction) -> str:
     """A whole percentage that says 0% or 100% only for what is certain."""
-    whole = int(chance * 100 + Fraction(1, 2))
-    if whole == 0 and chance > 0:
+    ways, total = chance.as_integer_ratio()
+    whole = (200 * ways + total) // (2 * total)  # A half is rounded up.
+    if whole == 0 and ways > 0:
         return "<1%"
-    if whole == 100 and chance < 1:
+    if whole == 100 and ways < total:
         return ">99%"
     return f"{whole}%"
 

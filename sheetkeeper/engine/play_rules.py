@@ -42,6 +42,11 @@ class PartRule(Record):
     entries: str | None = None  # The list that it is worked out for, entry by entry.
     best: bool = False  # Whether only the best entry counts.
 
+    @cached_property
+    def names(self) -> set[str]:
+        """Those that its formulas use."""
+        return {name for formula in filter(None, [self.value, self.when]) for name, _ in formula.names}
+
 
 class Remark(Record):
     """A notice or a refusal."""

@@ -4,7 +4,7 @@ import errno
 import os
 from _thread import get_ident
 from collections.abc import Callable, Hashable, Iterator
-from contextlib import ExitStack, contextmanager, suppress
+from contextlib import AbstractContextManager, ExitStack, contextmanager, nullcontext, suppress
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -24,13 +24,17 @@ class Access:
         with suppress(OSError):
             self._was_there = folder.is_dir()
 
-    @contextmanager
-    def reading(self) -> Iterator[None]:
+    def reading(self) -> AbstractContextManager[None]:
         """Keep writers out. This writes nothing, unless a save was cut short."""
+        return nullcontext() if get_ident() in self._seen else self._look()
+
+    def reading_together(self) -> AbstractContextManager[None]:
+        """Join several reads into one. If the folder cannot be had, it is left to each of them to say so."""
+        return nullcontext() if get_ident() in self._seen else self._look_if_possible()
+
+    @contextmanager
+    def _look(self) -> Iterator[None]:
         thread = get_ident()
-        if thread in self._seen:
-            yield
-            return
         with ExitStack() as stack:
             try:
                 is_taken_now = stack.enter_context(locked(self._folder, shared=True))
@@ -43,6 +47,13 @@ class Access:
             stack.callback(self._seen.pop, thread)
             yield
 
+    @contextmanager
+    def _look_if_possible(self) -> Iterator[None]:
+        with ExitStack() as stack:
+            with suppress(OSError):
+                stack.enter_context(self._look())
+            yield
+
     def once(self, key: Hashable, read: Callable[[], T]) -> T:
         """Read something only once in a block of reading, which is one look at the files. Outside it, read anew."""
         seen = self._seen.get(get_ident(), {})
@@ -53,14 +64,6 @@ class Access:
 
     def look_again(self) -> None:
         self._seen.get(get_ident(), {}).clear()
-
-    @contextmanager
-    def reading_together(self) -> Iterator[None]:
-        """Join several reads into one. If the folder cannot be had, it is left to each of them to say so."""
-        with ExitStack() as stack:
-            with suppress(OSError):
-                stack.enter_context(self.reading())
-            yield
 
     @contextmanager
     def writing(self) -> Iterator[None]:

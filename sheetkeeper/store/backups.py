@@ -1,6 +1,7 @@
 """Earlier versions of files, kept in the user's state folder."""
 
 import os
+import re
 import stat
 import time
 from contextlib import suppress
@@ -8,7 +9,7 @@ from pathlib import Path
 
 from sheetkeeper.record import Record
 from sheetkeeper.store.character_ref import in_folder, is_folder_name
-from sheetkeeper.store.folders import SYSTEMS, own_toml_names, toml_names
+from sheetkeeper.store.folders import SYSTEMS, own_toml_names
 
 MINUTE = 60
 HOUR = 60 * MINUTE
@@ -22,6 +23,7 @@ _STAMPS_PER_SECOND = 1_000_000
 _SUFFIX = ".toml"
 _PINNED_SUFFIX = ".pinned.toml"
 _SAVED_SUFFIX = ".saved.toml"
+_NAME = re.compile(r"(?P<stamp>[0-9]+)(\.pinned|\.saved)?\.toml")
 
 
 class Backup(Record):
@@ -114,8 +116,12 @@ class Backups:
 
 def _names_in(folder: Path) -> dict[int, str]:
     """The names of the backups in a folder by their stamps, oldest first."""
-    by_stem = {name.partition(".")[0]: name for name in toml_names(folder)}
-    return dict(sorted((int(stem), name) for stem, name in by_stem.items() if stem.isdecimal()))
+    try:
+        names = os.listdir(folder)  # noqa: PTH208  Every save does this twice, and a Path for each is slow.
+    except (FileNotFoundError, NotADirectoryError):
+        return {}
+    found = filter(None, map(_NAME.fullmatch, names))
+    return dict(sorted((int(name["stamp"]), name[0]) for name in found))
 
 
 def _bring_back_from_future(folder: Path, names: dict[int, str], present: int) -> None:

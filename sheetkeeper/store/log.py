@@ -161,18 +161,22 @@ class Log:
 
     def about(self, id: str) -> list[LogEntry]:
         """An entry or a group and all that refer to it, oldest first. A merge may have repeated or moved a line."""
-        reader = _Reader(LogQuery(id=id))
+        query = LogQuery(id=id)
+        reader = _Reader(query)
         found: dict[str, LogEntry] = {}
         far_enough = -1
         for block in self._blocks(self.size(), LaterNotes()):
             if block.rename:
                 reader.pass_upward(block.rename)
                 continue
-            for entry in reader.entries(block.content, block.notes, upward=True):
+            entries = list(reader.entries(block.content, block.notes, upward=True))
+            for entry in entries:
                 found.pop(entry.id, None)
                 found[entry.id] = entry
-                if id in (entry.id, entry.group):
-                    far_enough = block.start - _NEARBY
+            if any(id in (entry.id, entry.group) for entry in entries):
+                far_enough = max(0, block.start - _NEARBY)
+                if query.rules_out(self._read(far_enough, block.start - far_enough)):
+                    break
             if block.start < far_enough:
                 break
         return list(reversed(found.values()))

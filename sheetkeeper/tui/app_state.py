@@ -120,12 +120,13 @@ class AppState:
 
     def reload(self) -> None:
         """Read again what the screen shows, and watch those files from now on."""
-        files = self.screen.files()
         lists_folder = any(dialog.on_folder_change for dialog in self.dialogs)
         with self.campaign.access.reading_together():
+            files = self.screen.files()
             self.watcher.showing(files, whole_folder=lists_folder or not files)
             self.screen.reload()
-        if self.screen.files() != files:  # One has been renamed.
+            is_one_renamed = self.screen.files() != files
+        if is_one_renamed:
             self.reload()
 
     def read_names(self) -> dict[str, str]:

@@ -15,7 +15,7 @@ from sheetkeeper.words import fold
 
 START = "start"  # In place of a number, for a track that begins at a formula's result.
 POOL_STARTS = (FULL, "empty")
-_FRACTIONS = {Fraction(top, 12): sign for top, sign in {0: "", 3: "¼", 4: "⅓", 6: "½", 8: "⅔", 9: "¾"}.items()}
+_FRACTIONS = {Fraction(top, 12): sign for top, sign in {3: "¼", 4: "⅓", 6: "½", 8: "⅔", 9: "¾"}.items()}
 _IN_BOXES = r"(-?)([0-9]{0,100})(.*)"
 _MOST_TICKS = 100
 _OR_FULL = f'a whole number or "{FULL}"'
@@ -140,9 +140,8 @@ class Track(Number):
     def in_boxes(self, amount: int, *, signed: bool = False) -> str:
         """An amount as a player says it, where several ticks fill a box: `1½`."""
         boxes, ticks = divmod(abs(amount), self.ticks)
-        part = Fraction(ticks, self.ticks)
-        whole = str(boxes) if boxes or not part else ""
-        rest = _FRACTIONS.get(part, f"({part})")
+        whole = str(boxes) if boxes or not ticks else ""
+        rest = _part_of_box(Fraction(ticks, self.ticks)) if ticks else ""
         sign = "+" if signed else ""
         return ("-" if amount < 0 else sign) + whole + rest
 
@@ -179,3 +178,7 @@ class Pool(Track):
         high = max(0, int(as_number(scope(self.key))))
         cap = math.floor(self.cap.number(scope)) if self.cap else high
         return Bounds(0, high, cap=max(0, cap) if cap < high else None)
+
+
+def _part_of_box(part: Fraction) -> str:
+    return _FRACTIONS.get(part, f"({part})")

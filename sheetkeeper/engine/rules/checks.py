@@ -312,9 +312,8 @@ class Check:
             if not part.ignored:
                 yield part._replace(value=option.clamp(part.value)) if isinstance(option, Number) else part
         for rule in self.rule.modifiers:
-            used = {name for formula in filter(None, [rule.value, rule.when]) for name, _ in formula.names}
-            if not self._lacks_any(used - self.rule.deciding):
-                lets = self._early_lets if used & self.rule.let.keys() else {}
+            if not self._lacks_any(rule.names - self.rule.deciding):
+                lets = self._early_lets if rule.names & self.rule.let.keys() else {}
                 scope = work_out(dict(self.values), self.now, lets, ())
                 yield from (part for part in parts_of(rule, scope) if not part.ignored)
 

@@ -137,9 +137,8 @@ def subject_at(character: Character, path: KeyPath) -> Subject | None:
     return None
 
 
-def stat_subjects(character: Character) -> list[Subject]:
-    found = [stat_subject(character, stat) for stat in character.system.stats]
-    return [subject for subject in found if subject]
+def stat_subjects(character: Character) -> Iterator[Subject]:
+    return filter(None, (stat_subject(character, stat) for stat in character.system.stats))
 
 
 def subjects(character: Character) -> list[Subject]:

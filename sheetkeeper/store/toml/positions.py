@@ -16,8 +16,7 @@ Span: TypeAlias = tuple[int, int]  # A start and an end, as for a slice.
 
 _GAP = re.compile(r"(?:[ \t\r\n]+|#[^\n]*)*+")
 _ONE_LINE_STRING = r""""(?:[^"\\]++|\\.)*+"|'[^']*+'"""
-_KEY = re.compile(rf"[ \t]*(?P<key>[A-Za-z0-9_-]+|{_ONE_LINE_STRING})[ \t]*(?P<dot>\.?)")
-_AFTER_KEY = re.compile(r"=[ \t]*|\]\]?")
+_KEY = re.compile(rf"[ \t]*(?P<key>[A-Za-z0-9_-]+|{_ONE_LINE_STRING})[ \t]*(?:(?P<dot>\.)|=[ \t]*|\]\]?)")
 _SCALAR = re.compile(
     r'"""(?:[^"\\]++|\\.|"(?!""))*+"{3,5}'
     r"|'''(?:[^']++|'(?!''))*+'{3,5}"
@@ -137,9 +136,7 @@ class _Scanner:
             spans.append(part.span("key"))
             at = part.end()
             if not part["dot"]:
-                break
-        end = _match(_AFTER_KEY, self._text, at).end()
-        return keys, tuple(spans), end
+                return keys, tuple(spans), at
 
     def _value(self, start: int, path: KeyPath) -> int:
         """Scan a value with all that it holds, and return where it ends."""

@@ -8,6 +8,9 @@ from sheetkeeper.engine.fields.effects import EffectWords
 from sheetkeeper.engine.fields.number import counter
 from sheetkeeper.engine.fields.tables import EntryList
 from sheetkeeper.engine.rules import giving
+from sheetkeeper.engine.rules.checks import Check
+from sheetkeeper.engine.rules.odds_allowance import Frame, TooCostly
+from sheetkeeper.engine.rules.subjects import entry_subject
 from sheetkeeper.engine.sheet.character import Character, EntryRef
 from sheetkeeper.engine.sheet.labels import traits
 from sheetkeeper.engine.system import System
@@ -24,7 +27,6 @@ from sheetkeeper.tui.dialogs.dialog import Run
 from sheetkeeper.tui.dialogs.menu import Choice
 from sheetkeeper.tui.dialogs.prompt import Prompt
 from sheetkeeper.tui.drawing.row import Row, note
-from sheetkeeper.tui.screens.encounter_stat_block import check_with_odds
 from sheetkeeper.words import plain
 
 _PREVIEW_LINES = 8
@@ -153,7 +155,17 @@ def _stat_block(character: Character) -> Iterator[str]:
 
 def _odds(character: Character, entry: EntryRef) -> Iterator[str]:
     """`0% with Agility 0`, which shows that a stat has been forgotten."""
-    if check := check_with_odds(character, entry):
+    if check := _check_with_odds(character, entry):
         system = character.system
         stats = [f"{column_label(system, key)} {text_at(character, system.stats[key])}" for key in check.stats]
         yield " with ".join([check.percent(), *stats])
+
+
+def _check_with_odds(character: Character, entry: EntryRef) -> Check | None:
+    """An entry's check against nobody in particular. None if there is none, or if its odds would hold up a key."""
+    with suppress(*EXPECTED, TooCostly):
+        if subject := entry_subject(character, entry):
+            check = Check(character, subject, {})
+            check.work_out_odds(Frame())
+            return check
+    return None

@@ -103,7 +103,7 @@ def _odds_rows(character: Character, odds: LiveOdds) -> list[Row]:
     rows = [title("Odds", stat_odds.short_form(character))]
     if advice := stat_odds.why_none(character, odds):
         return [*rows, note(advice)]
-    subjects = stat_subjects(character)
+    subjects = list(stat_subjects(character))
     table = _OddsTable(character, subjects, choices, odds)
     return [*rows, Row(table.heading), *(Row(partial(table.line, subject)) for subject in subjects)]
 

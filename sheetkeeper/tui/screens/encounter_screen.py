@@ -197,12 +197,12 @@ class EncounterScreen(Screen):
         tagline = combatant.sheet.character.tagline if combatant.sheet and is_wide else ""
         side.entitle(f"{combatant.name} · {tagline}" if tagline else combatant.name)
         if packed_height:
-            rows = [Row(partial(encounter_stat_block.packed_lines, combatant, packed_height))]
+            rows = [Row(partial(encounter_stat_block.packed_lines, combatant, self._odds, packed_height))]
         elif is_wide:
             spaced = self._layout.block_beneath >= _LEAST_SPACED_BLOCK
             rows = encounter_stat_block.wide_rows(combatant, self._odds, spaced=spaced)
         else:
-            rows = encounter_stat_block.narrow_rows(combatant)
+            rows = encounter_stat_block.narrow_rows(combatant, self._odds)
         block_of = (combatant.ref, packed_height, is_wide)
         section_count = sum(row.section is not None for row in rows)
         share = self._size.width // (section_count + 1) + 1  # So that no column is left without a section.

@@ -13,9 +13,7 @@ from sheetkeeper.engine.fields.effects import ActionWords, Ammo, EffectWords
 from sheetkeeper.engine.fields.tables import Group
 from sheetkeeper.engine.fields.text import Text as TextField
 from sheetkeeper.engine.fields.writing import PLAIN
-from sheetkeeper.engine.rules.checks import Check
 from sheetkeeper.engine.rules.effects import effects_on
-from sheetkeeper.engine.rules.odds_allowance import Frame, TooCostly
 from sheetkeeper.engine.rules.subjects import entry_subject
 from sheetkeeper.engine.sheet.character import Character, EntryRef
 from sheetkeeper.engine.sheet.labels import boost_of, label_at
@@ -57,7 +55,7 @@ class _Amount(Record):
         return text((self.value, "bold"), (f" ({self.reasons})" if self.reasons else "", "notice"))
 
 
-def narrow_rows(combatant: Combatant) -> list[Row]:
+def narrow_rows(combatant: Combatant, odds: LiveOdds) -> list[Row]:
     """For one column, where the numbers are run together."""
     rows = _remarks(combatant)
     if not combatant.sheet:
@@ -67,7 +65,7 @@ def narrow_rows(combatant: Combatant) -> list[Row]:
         rows.append(note(character.tagline))
     rows.append(Row(lambda width: flowed(_stats(character), width, _GAP)))
     rows.append(Row(partial(_draw_run_together, character)))
-    return sections({"the numbers": rows} | _belongings(character), spaced=False)
+    return sections({"the numbers": rows} | _belongings(character, odds), spaced=False)
 
 
 def wide_rows(combatant: Combatant, odds: LiveOdds, *, spaced: bool) -> list[Row]:
@@ -85,7 +83,7 @@ def wide_rows(combatant: Combatant, odds: LiveOdds, *, spaced: bool) -> list[Row
         if type(field) is Group and field not in character.system.pickable:
             paths = [(key, member) for member in field.value_fields]
             parts[key] = _written_rows(field.label, _written(character, paths), values)
-    return sections(parts | _belongings(character), spaced=spaced)
+    return sections(parts | _belongings(character, odds), spaced=spaced)
 
 
 def _remarks(combatant: Combatant) -> list[Row]:
@@ -97,11 +95,11 @@ def _remarks(combatant: Combatant) -> list[Row]:
     return rows
 
 
-def _belongings(character: Character) -> dict[str, list[Row]]:
+def _belongings(character: Character, odds: LiveOdds) -> dict[str, list[Row]]:
     """Its effects, its other lists and its notes."""
     system = character.system
     keys = sorted(system.lists, key=lambda key: key in system.game_lists)
-    parts = {key: _list_rows(character, key) for key in keys}
+    parts = {key: _list_rows(character, key, odds) for key in keys}
     if notes := text_at(character, ("notes",)).strip():
         parts["notes"] = [title("Notes"), Row(partial(_prose, character, notes, 0))]
     return parts
@@ -157,13 +155,13 @@ def _draw_run_together(character: Character, width: int) -> list[Text]:
     return flowed([text(f"{amount.label} ", amount.drawn()) for amount in _in_play(character)], width, _GAP)
 
 
-def _list_rows(character: Character, key: str) -> list[Row]:
+def _list_rows(character: Character, key: str, odds: LiveOdds) -> list[Row]:
     ammunition = _ammunition(character, key)
-    rows = [Row(partial(_draw_entry, character, ammunition, entry)) for entry in character.entry_refs(key)]
+    rows = [Row(partial(_draw_entry, character, ammunition, entry, odds)) for entry in character.entry_refs(key)]
     return [title(character.system.lists[key].label), *rows] if rows else []
 
 
-def packed_lines(combatant: Combatant, height: int, width: int) -> list[Text]:
+def packed_lines(combatant: Combatant, odds: LiveOdds, height: int, width: int) -> list[Text]:
     """What the combatant's row does not show: stats, then what it can roll, then all else that it has."""
     name = text((combatant.name, "head"))
     if not combatant.sheet:
@@ -176,7 +174,7 @@ def packed_lines(combatant: Combatant, height: int, width: int) -> list[Text]:
         for position in range(min(_MOST_PACKED, len(character.entries(key)))):
             entry = character.entry_ref(key, position)
             if _is_rolled(character, entry):
-                rolled.append(_as_attack(character, entry))
+                rolled.append(_as_attack(character, entry, odds.percent_at(character, entry.path)))
             else:
                 rest.append(_with_count(character, entry, ammunition))
     for path, label in _details(character).items():
@@ -238,15 +236,17 @@ def _ticked(tally: Tally) -> str:
     return ", ".join(name for name, fill in zip(tally.names, tally.fills, strict=True) if fill) or "none"
 
 
-def _draw_entry(character: Character, ammunition: Collection[str], entry: EntryRef, width: int) -> list[Text]:
-    odds = _odds(character, entry)
+def _draw_entry(
+    character: Character, ammunition: Collection[str], entry: EntryRef, odds: LiveOdds, width: int
+) -> list[Text]:
+    chance = odds.percent_at(character, entry.path)
     line = _with_traits(character, entry, "bold")
     if fold(entry.name) in ammunition and _count_of(character, entry) == 1:
         line = text(line, (" ×1", "faint"))
     line_width = min(width, WIDEST_ENTRY)
-    lines = wrapped(line, line_width - _ODDS_WIDTH if odds else width, hanging=_INDENT)
-    if odds:
-        lines[0] = spread(lines[0], text((odds, "good")), line_width)
+    lines = wrapped(line, line_width - _ODDS_WIDTH if chance else width, hanging=_INDENT)
+    if chance:
+        lines[0] = spread(lines[0], text((chance, "good")), line_width)
     for key, field in character.system.lists[entry.key].value_fields.items():
         if field.is_prose and (words := text_at(character, (*entry.path, key)).strip()):
             lines += _prose(character, words, _INDENT, width)
@@ -262,12 +262,11 @@ def _with_traits(character: Character, entry: EntryRef, style: str) -> Text:
     return text(" ").join(filter(None, parts))
 
 
-def _as_attack(character: Character, entry: EntryRef) -> Text:
-    odds = _odds(character, entry)
+def _as_attack(character: Character, entry: EntryRef, chance: str) -> Text:
     notations = [f" {notation}" for notation in _dice_of(character, entry).values()]
     carried = [character.words_of(entry, ActionWords), told(character, character.words_of(entry, EffectWords))]
     besides = [(f" + {words}", "notice") for words in carried if words]
-    return text((entry.name, "bold"), (f" {odds}" if odds else "", "good"), *notations, *besides)
+    return text((entry.name, "bold"), (f" {chance}" if chance else "", "good"), *notations, *besides)
 
 
 def _with_count(character: Character, entry: EntryRef, ammunition: Collection[str]) -> Text:
@@ -312,18 +311,3 @@ def _is_rolled(character: Character, entry: EntryRef) -> bool:
         return entry_subject(character, entry) is not None
     except EXPECTED:
         return False
-
-
-def _odds(character: Character, entry: EntryRef) -> str:
-    check = check_with_odds(character, entry)
-    return check.percent() if check else ""
-
-
-def check_with_odds(character: Character, entry: EntryRef) -> Check | None:
-    """An entry's check against nobody in particular. None if there is none, or if its odds would hold up a key."""
-    with suppress(*EXPECTED, TooCostly):
-        if subject := entry_subject(character, entry):
-            check = Check(character, subject, {})
-            check.work_out_odds(Frame())
-            return check
-    return None

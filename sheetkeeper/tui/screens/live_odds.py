@@ -4,8 +4,11 @@ from collections.abc import Callable
 from contextlib import suppress
 from time import monotonic
 
+from sheetkeeper.engine.edits import KeyPath
 from sheetkeeper.engine.rules.checks import Check
 from sheetkeeper.engine.rules.odds_allowance import Allowance, Frame, TooCostly
+from sheetkeeper.engine.rules.options import NO_OPTIONS, Given
+from sheetkeeper.engine.rules.subjects import subject_at
 from sheetkeeper.engine.sheet.character import Character
 from sheetkeeper.errors import EXPECTED
 from sheetkeeper.tui.background import Background
@@ -47,6 +50,14 @@ class LiveOdds:
     def percent(self, check: Check) -> str:
         ready = self.ready(check)
         return ready.percent() if ready else PENDING
+
+    def percent_at(self, character: Character, path: KeyPath, given: Given = NO_OPTIONS) -> str:
+        """That of what a row can check, against nobody in particular. Blank if there is no such check."""
+        try:
+            subject = subject_at(character, path)
+            return self.percent(Check(character, subject, given)) if subject else ""
+        except EXPECTED:
+            return ""
 
     def _make_room_for(self, character: Character) -> None:
         if len(self._answers) > _MOST_KEPT:

@@ -12,13 +12,10 @@ from sheetkeeper.engine.fields.number import FULL
 from sheetkeeper.engine.fields.tables import Container
 from sheetkeeper.engine.fields.track import Pool, Track
 from sheetkeeper.engine.fields.writing import PLAIN
-from sheetkeeper.engine.rules.checks import Check
 from sheetkeeper.engine.rules.options import NO_OPTIONS, Given
-from sheetkeeper.engine.rules.subjects import subject_at
 from sheetkeeper.engine.sheet.character import Character
 from sheetkeeper.engine.sheet.labels import boost_of, fixed_traits, tally_traits
 from sheetkeeper.engine.sheet.tallies import Tally, tallies_in, tally_at
-from sheetkeeper.errors import EXPECTED
 from sheetkeeper.play.shown_values import text_at
 from sheetkeeper.tui.drawing.lines import widest
 from sheetkeeper.tui.screens import sheet_lines, stat_odds
@@ -133,13 +130,7 @@ class SheetValues:
         return Summary(traits, _hashable(first) if first else None, prose, character.markup)
 
     def _odds(self, path: KeyPath, given: Given = NO_OPTIONS) -> str:
-        if not self._live_odds:
-            return ""
-        try:
-            subject = subject_at(self._character, path)
-            return self._live_odds.percent(Check(self._character, subject, given)) if subject else ""
-        except EXPECTED:
-            return ""
+        return self._live_odds.percent_at(self._character, path, given) if self._live_odds else ""
 
 
 def boxes_and_traits(table: Container, values: Mapping[str, Understood]) -> tuple[Tally | None, tuple[str, ...]]:

@@ -1,5 +1,7 @@
 """Each stat's odds at each choice of a check, such as how hard it is, and where on the screen they go."""
 
+from itertools import islice
+
 from sheetkeeper.engine.rules.checks import Check, each_choice
 from sheetkeeper.engine.rules.options import Given
 from sheetkeeper.engine.rules.subjects import stat_subjects
@@ -15,10 +17,8 @@ _LONGEST_SHORT_FORM = 16
 
 def choices(character: Character) -> dict[str, Given]:
     """By name. There are none unless they bear on the odds."""
-    subjects = stat_subjects(character)
-    if not subjects or not subjects[0].has_odds_by_choice:
-        return {}
-    return each_choice(subjects[0])
+    first = next(stat_subjects(character), None)
+    return each_choice(first) if first and first.has_odds_by_choice else {}
 
 
 def choices_beside_stats(character: Character) -> dict[str, Given]:
@@ -34,7 +34,7 @@ def why_none(character: Character, odds: LiveOdds) -> str:
     """Why the stats cannot be checked, or "" if they can."""
     first_choice = next(iter(choices(character).values()))
     try:
-        for subject in stat_subjects(character)[:_MOST_TRIED]:
+        for subject in islice(stat_subjects(character), _MOST_TRIED):
             odds.ready(Check(character, subject, first_choice))
     except EXPECTED as error:
         advice = "" if character.summary else " Press + on a stat, or paste a short form."
