@@ -14,10 +14,12 @@ __all__ = ["Record"]
 if TYPE_CHECKING:
     from typing import NamedTuple as Record
 else:
+    _Getter = type(namedtuple("Any", "field").field)  # Quicker than a property.
 
     @cache
-    def _model_of(size: int) -> type:
-        return namedtuple("Model", [f"field_{position}" for position in range(size)])
+    def _constructor_of(size: int) -> FunctionType:
+        fields = "".join(f"field_{position}," for position in range(size))
+        return eval(f"lambda cls, {fields}: new(cls, ({fields}))", {"new": tuple.__new__})
 
     class Record(tuple):
         def __init_subclass__(cls) -> None:
@@ -31,11 +33,11 @@ else:
             cls._field_defaults = defaults
             cls.__match_args__ = fields
 
-            model = _model_of(len(fields))
-            for name, in_model in zip(fields, model._fields, strict=True):
-                setattr(cls, name, getattr(model, in_model))
-            code = model.__new__.__code__.replace(co_varnames=("_cls", *fields))
-            cls.__new__ = FunctionType(code, model.__new__.__globals__, argdefs=tuple(defaults.values()))
+            for position, name in enumerate(fields):
+                setattr(cls, name, _Getter(position, None))
+            shared = _constructor_of(len(fields))
+            code = shared.__code__.replace(co_varnames=("_cls", *fields))
+            cls.__new__ = FunctionType(code, shared.__globals__, argdefs=tuple(defaults.values()))
             cls.__new__.__qualname__ = f"{cls.__name__}.__new__"  # For the message about wrong arguments.
 
         def _replace(self, /, **changes: object) -> "Record":

@@ -1,6 +1,7 @@
 """Small services for text that people typed or will read."""
 
 import unicodedata
+from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from fractions import Fraction
 from typing import TypeVar
@@ -105,6 +106,11 @@ def listed(names: Iterable[object], last: str = "or", most: int = 12) -> str:
         return "".join(words)
     all_but_last = ", ".join(words[:-1])
     return f"{all_but_last} {last} {words[-1]}"
+
+
+def counted(names: Iterable[str]) -> str:
+    """`4 × Bandit and Mire Hound`."""
+    return listed([name if count == 1 else f"{count} × {name}" for name, count in Counter(names).items()], "and")
 
 
 def percent(chance: Fraction) -> str:

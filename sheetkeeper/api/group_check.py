@@ -2,8 +2,8 @@
 
 from sheetkeeper.api.character import RolledCheck
 from sheetkeeper.api.refusals import refusing
-from sheetkeeper.export.roll_block import roll_block
-from sheetkeeper.export.roll_line import ROLL_FORMATS
+from sheetkeeper.export.forums import FORUMS
+from sheetkeeper.export.roll_line import roll_block
 from sheetkeeper.play import (
     roll_notes,
 )
@@ -30,4 +30,4 @@ class GroupCheck(list[RolledCheck]):
     @refusing
     def block(self, format: str = "text") -> str:
         """The results as one post, in a format that `check --format` takes."""
-        return roll_block([check.entry for check in self], choose(format, ROLL_FORMATS, "format"))
+        return roll_block([check.entry for check in self], choose(format, FORUMS, "format"))

@@ -197,7 +197,7 @@ COMMANDS = {
         example='mgs Vesper stats="M3 G1 S2"',
     ),
     "sample": Command(
-        run="editing:sample",
+        run="sample:sample",
         help="write a game's sample character",
         arguments=[_SYSTEM],
         example="ironsworn",
@@ -239,19 +239,19 @@ COMMANDS = {
         example="wren longbow +1 target=bandit --apply",
     ),
     "reroll": Command(
-        run="after_check:reroll",
+        run="amending:reroll",
         help="pay to roll the last check again",
         arguments=[_SHEET, _OPTIONS, _APPLY, *_ROLLING],
         example="wren",
     ),
     "amend": Command(
-        run="after_check:amend",
+        run="amending:amend",
         help="pay to change the last check, in one of the game's ways",
         arguments=[_SHEET, _AMENDMENT, _OPTIONS, _APPLY, *_ROLLING],
         example="wren reroll",
     ),
     "apply": Command(
-        run="after_check:apply",
+        run="applying:apply",
         help="do what the last check leads to",
         arguments=[_SHEET, _OPTIONS, _APPLIED_TO, _FACES],
         example="wren --on bandit",

@@ -4,17 +4,15 @@ from argparse import Namespace
 from functools import partial
 from typing import TYPE_CHECKING
 
-from sheetkeeper.cli.console import complain, say_json
-from sheetkeeper.cli.dice import roll_options, say_entry
+from sheetkeeper.cli.dice import roll_options
 from sheetkeeper.cli.opening import open_session, open_sheet
+from sheetkeeper.cli.telling import say_check, say_passed_over
 from sheetkeeper.engine.rules.subjects import subject_in
 from sheetkeeper.errors import Refusal
 from sheetkeeper.play import checking
 from sheetkeeper.play.checking import Request
 from sheetkeeper.play.lookup import find
-from sheetkeeper.play.results import Checked
 from sheetkeeper.play.session import Session
-from sheetkeeper.play.wording import with_reasons
 from sheetkeeper.store.campaign import Sheet
 from sheetkeeper.typed_dice import find_result, read_result, take_result
 
@@ -48,8 +46,7 @@ def _check_as_group(arguments: Namespace) -> None:
     session = open_session(arguments, arguments.sheet)
     refs = [find(session.campaign, name) for name in [arguments.sheet, *arguments.others]]
     group = group_checks.prepare(session, refs, partial(_request, session, arguments.what, arguments.options))
-    for each in group.passed_over:  # Before the dice, for it may be why there are too many faces.
-        complain(f"passed over: {with_reasons([each])}")
+    say_passed_over(group.passed_over)  # Before the dice, for it may be why there are too many faces.
     for checked in group_checks.make_check(session, group, roll_options(arguments)).checks:
         say_check(arguments, checked, in_block=True)
 
@@ -69,14 +66,3 @@ def _result_and_options(words: list[str]) -> "tuple[Pasted | None, list[str]]":
         if found and not found.before:
             return read_result(word), words[:position] + words[position + 1 :]
     return pasted, rest.partition("#")[0].split()
-
-
-def say_check(arguments: Namespace, checked: Checked, *, in_block: bool = False) -> None:
-    entries = [checked.entry, *checked.followers, *checked.applied]
-    if arguments.json and arguments.apply:
-        say_json(checked.entry.as_json() | {"applied": bool(checked.applied)})
-        entries = list(checked.followers)
-    for entry in entries:
-        say_entry(arguments, entry, in_block=in_block)
-    for each in checked.passed_over:
-        complain(f"passed over: {with_reasons([each])}")

@@ -8,7 +8,6 @@ from typing import TYPE_CHECKING
 from sheetkeeper import dice
 from sheetkeeper.cli.console import GREEN, RED, say, say_json
 from sheetkeeper.errors import Refusal
-from sheetkeeper.export.roll_block import line_in_block
 from sheetkeeper.export.roll_line import roll_line
 from sheetkeeper.play.rolls import ClockAndDice, RollOptions, free_roll
 from sheetkeeper.store.folders import find_folder, place_of
@@ -65,7 +64,7 @@ def say_entry(arguments: Namespace, entry: LogEntry, *, in_block: bool = False) 
     colour = ""
     if format == "text" and entry.success is not None:
         colour = GREEN if entry.success else RED
-    say(line_in_block(entry, format) if in_block else roll_line(entry, format), colour)
+    say(roll_line(entry, format, in_block=in_block), colour)
 
 
 def _sheet_if_named(arguments: Namespace) -> "Sheet | None":

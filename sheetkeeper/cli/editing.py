@@ -1,4 +1,4 @@
-"""The commands that write sheets: new, sample and set."""
+"""The commands that write sheets: new and set."""
 
 from argparse import Namespace
 from collections.abc import Iterator, Mapping
@@ -29,17 +29,6 @@ def new(arguments: Namespace) -> None:
     else:
         say(str(sheet.path))
     _advise_on_maximums({}, sheet.character)
-
-
-def sample(arguments: Namespace) -> None:
-    from sheetkeeper.play import creating
-
-    session = open_session(arguments)
-    sheet = session.sheet(creating.add_sample_of(session, arguments.system).ref)
-    if arguments.json:
-        say_json(sheet_json.whole(sheet))
-    else:
-        say(str(sheet.path))
 
 
 def set_values(arguments: Namespace) -> None:

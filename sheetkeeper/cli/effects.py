@@ -2,8 +2,8 @@
 
 from argparse import Namespace
 
-from sheetkeeper.cli.actions import refs_with, say_acted
-from sheetkeeper.cli.opening import open_target
+from sheetkeeper.cli.opening import open_target, refs_with
+from sheetkeeper.cli.telling import say_acted
 from sheetkeeper.errors import Refusal
 from sheetkeeper.play import effects
 from sheetkeeper.play.typed_effects import effect_called, values_in

@@ -5,7 +5,7 @@ from datetime import date
 
 from sheetkeeper import garbage
 from sheetkeeper.cli.console import say, say_json
-from sheetkeeper.export.roll_block import line_in_block
+from sheetkeeper.export.roll_line import roll_line
 from sheetkeeper.store.folders import find_folder
 from sheetkeeper.store.log import Log
 from sheetkeeper.store.log_entry import LogEntry
@@ -46,7 +46,7 @@ def _query(arguments: Namespace) -> LogQuery:
 
 
 def _line(entry: LogEntry, format: str) -> str:
-    line = line_in_block(entry, format)
+    line = roll_line(entry, format, in_block=True)
     if format == "text":
         when = entry.time[:16].replace("T", " ")
         return f"{when}  {line}"

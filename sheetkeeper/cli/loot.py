@@ -2,8 +2,8 @@
 
 from argparse import Namespace
 
-from sheetkeeper.cli.actions import say_acted
 from sheetkeeper.cli.opening import open_session
+from sheetkeeper.cli.telling import say_acted
 from sheetkeeper.errors import Refusal
 from sheetkeeper.play import loot
 from sheetkeeper.play.lookup import as_path

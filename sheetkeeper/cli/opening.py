@@ -7,6 +7,7 @@ from sheetkeeper.play.lookup import find, find_target
 from sheetkeeper.play.session import Session
 from sheetkeeper.record import Record
 from sheetkeeper.store.campaign import CampaignFolder, Sheet
+from sheetkeeper.store.character_ref import CharacterRef
 
 
 class Opened(Record):
@@ -26,3 +27,8 @@ def open_sheet(arguments: Namespace, typed: str) -> Opened:
 def open_target(arguments: Namespace, typed: str) -> Opened:
     session = open_session(arguments, typed)
     return Opened(session, session.campaign.sheet(find_target(session.campaign, typed)))
+
+
+def refs_with(session: Session, first: CharacterRef, others: list[str]) -> list[CharacterRef]:
+    """Each once, in the order named."""
+    return list(dict.fromkeys([first, *(find_target(session.campaign, name) for name in others)]))

@@ -2,13 +2,13 @@
 
 from argparse import Namespace
 
-from sheetkeeper.cli.console import complain, say_columns, say_json
+from sheetkeeper.cli.console import say_columns, say_json
 from sheetkeeper.cli.dice import roll_options, say_entry
 from sheetkeeper.cli.opening import open_session, open_target
+from sheetkeeper.cli.telling import say_passed_over
 from sheetkeeper.engine.rules.typed_options import read_words
 from sheetkeeper.play import random_tables
 from sheetkeeper.play.random_tables import Found
-from sheetkeeper.play.wording import with_reasons
 
 
 def draw(arguments: Namespace) -> None:
@@ -22,8 +22,7 @@ def draw(arguments: Namespace) -> None:
     drawn = random_tables.draw_on(session, found, given, sheet, roll_options(arguments))
     for entry in drawn.entries:
         say_entry(arguments, entry)
-    for each in drawn.passed_over:
-        complain(f"passed over: {with_reasons([each])}")
+    say_passed_over(drawn.passed_over)
 
 
 def _list(arguments: Namespace, tables: list[Found]) -> None:

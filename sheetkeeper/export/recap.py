@@ -18,14 +18,13 @@ from sheetkeeper.export.recap_events import Deed, Event, GameWords, deeds_of, ev
 from sheetkeeper.export.recap_sentences import sentence, words
 from sheetkeeper.export.run_writer import BOLD
 from sheetkeeper.play import story
-from sheetkeeper.play.encounter_story import counted
 from sheetkeeper.play.session import Session
 from sheetkeeper.play.typed_dates import read_since
 from sheetkeeper.prose.tree import Block, Blocks, Heading, List, Paragraph, Run
 from sheetkeeper.store.campaign import CampaignFolder
 from sheetkeeper.store.character_ref import CharacterRef
 from sheetkeeper.store.log_entry import LogEntry
-from sheetkeeper.words import label_of, listed, quoted, suggestion
+from sheetkeeper.words import counted, label_of, listed, quoted, suggestion
 
 _BEGINS = " begins"
 _ENDS = " ends"

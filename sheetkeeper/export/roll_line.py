@@ -1,16 +1,18 @@
 """A log entry as one line to paste. A plain roll comes through here, so nothing heavy is imported."""
 
-from sheetkeeper.export.forums import FORUMS
+from collections.abc import Iterable
+
 from sheetkeeper.store.log_entry import LogEntry
 from sheetkeeper.words import one_line
-
-ROLL_FORMATS = tuple(FORUMS)
 
 _HEADINGS = ("round", "encounter")
 
 
-def roll_line(entry: LogEntry, format: str) -> str:
-    """`Lark · “Pier Nine” · Savvy (hard) · 3d6kl2+3: [2, 5d, 4]+3 = 9 · success`."""
+def roll_line(entry: LogEntry, format: str, *, in_block: bool = False) -> str:
+    """`Lark · “Pier Nine” · Savvy (hard) · 3d6kl2+3: [2, 5d, 4]+3 = 9 · success`.
+
+    One that is `in_block` is a list item in Markdown, since bare lines would run together into one paragraph.
+    """
     before_outcome = [
         _note(entry),
         _reversal(entry),
@@ -29,11 +31,18 @@ def roll_line(entry: LogEntry, format: str) -> str:
     if format == "text":  # The usual case, and a long log has many lines.
         return " · ".join(text for text, _ in pieces)
 
+    from sheetkeeper.export.forums import FORUMS
     from sheetkeeper.export.run_writer import BOLD, write_runs
     from sheetkeeper.prose.tree import Run
 
     runs = [Run(text, BOLD) if is_bold else Run(text) for text, is_bold in pieces]
-    return " · ".join(write_runs([run], FORUMS[format]) for run in runs)
+    line = " · ".join(write_runs([run], FORUMS[format]) for run in runs)
+    return f"- {line}" if in_block and FORUMS[format].markup == "markdown" else line
+
+
+def roll_block(entries: Iterable[LogEntry], format: str) -> str:
+    """Several as one post."""
+    return "\n".join(roll_line(entry, format, in_block=True) for entry in entries)
 
 
 def _tidied(texts: list[str], *, is_bold: bool) -> list[tuple[str, bool]]:

@@ -14,8 +14,9 @@ from sheetkeeper.engine.rules.options import NO_OPTIONS, Given, usage_of
 from sheetkeeper.engine.rules.typed_options import read_words
 from sheetkeeper.engine.sheet.character import Character
 from sheetkeeper.errors import EXPECTED, Refusal, explain
-from sheetkeeper.play import applying, check_deeds, check_history, checking
+from sheetkeeper.play import check_deeds, check_history, checking
 from sheetkeeper.play.check_entries import Prepared, Roller
+from sheetkeeper.play.checks_with_changes import followed_through
 from sheetkeeper.play.deeds import Deeds
 from sheetkeeper.play.other_sheets import price_told
 from sheetkeeper.play.replays import replayed
@@ -150,7 +151,7 @@ def amend(session: Session, ref: CharacterRef, typed: str, read_options: ReadOpt
             work_out = dues_of_roll if entry.has_new_dice else dues
             then = work_out(amendment.then, amending.situation_after(result), deeds.spare_dice())
             entry = check_deeds.log_check(deeds, last.prepared, entry, paid, then)
-            transaction.result = checked = applying.followed_through(deeds, entry, options)
+            transaction.result = checked = followed_through(deeds, entry, options)
         roller.finish()
     return checked
 

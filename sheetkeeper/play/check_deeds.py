@@ -1,4 +1,4 @@
-"""A check within a transaction: its price, what follows at once, and applying it."""
+"""A check within a transaction: its price, and what follows at once."""
 
 from collections.abc import Sequence
 
@@ -9,13 +9,12 @@ from sheetkeeper.engine.rules.consequences import Due, dues_of_roll
 from sheetkeeper.engine.rules.options import given_from_json
 from sheetkeeper.engine.rules.prices import pay
 from sheetkeeper.engine.rules.subjects import find_subject
-from sheetkeeper.errors import Refusal
-from sheetkeeper.play.check_entries import Prepared, Roller, with_text
+from sheetkeeper.play.check_entries import Prepared, Roller
 from sheetkeeper.play.deeds import Cause, Deeds
+from sheetkeeper.play.follow_ups import apply_check
 from sheetkeeper.play.other_sheets import sheet_called
-from sheetkeeper.play.results import PassedOver
+from sheetkeeper.play.rolls import with_text
 from sheetkeeper.store.campaign import Sheet
-from sheetkeeper.store.character_ref import CharacterRef
 from sheetkeeper.store.log_entry import LogEntry
 
 
@@ -47,29 +46,6 @@ def log_check(deeds: Deeds, prepared: Prepared, entry: LogEntry, paid: Done, the
     if prepared.target:
         deeds.carry_out(prepared.target.ref, [due.deed for due in then if not due.deed.on_self], entry.what)
     return entry
-
-
-def apply_check(deeds: Deeds, check: LogEntry, targets: Sequence[CharacterRef]) -> None:
-    """Do what a logged check leads to: to `targets` or else to its own, and to whoever rolled it."""
-    replay = check.replay
-    if not replay or not check.ref:
-        raise Refusal("that roll has nothing to apply")
-    own = [deed for deed in replay.follow_ups if deed.on_self]
-    aimed = [deed for deed in replay.follow_ups if not deed.on_self]
-    if not targets and replay.target:
-        targets = [replay.target]
-    aimed_at = next(iter(targets), None)
-    if not targets and not deeds.sheet(check.ref).character.system.check_called(replay.check).target_option:
-        targets = [check.ref]
-    if not targets and not own:
-        raise Refusal("applying needs a target; say on whom it falls")
-    if not targets and (aimed or any(check.carried)):
-        deeds.passed_over.append(PassedOver("all that needs a target", "all that needs a target, for none was named"))
-
-    for ref in targets:
-        deeds.carry_out(ref, aimed, replay.label, Cause(applies=check.id))
-        deeds.pass_on(ref, check.carried, Cause(replay.label, check.id))
-    deeds.carry_out(check.ref, own, replay.label, Cause(applies=check.id, target=aimed_at))
 
 
 def follow_with_check(deeds: Deeds, sheet: Sheet, deed: Deed, cause: Cause) -> None:

@@ -15,7 +15,7 @@ from sheetkeeper.engine.sheet.character import EntryRef
 from sheetkeeper.errors import Refusal
 from sheetkeeper.play.foretelling import foretell
 from sheetkeeper.play.replays import replay_of
-from sheetkeeper.play.rolls import ClockAndDice, RollOptions, spare_dice
+from sheetkeeper.play.rolls import ClockAndDice, RollOptions, spare_dice, with_text
 from sheetkeeper.record import Record
 from sheetkeeper.store.campaign import Sheet
 from sheetkeeper.store.log_entry import Carried, LogEntry
@@ -113,10 +113,6 @@ class Roller:
             leads = f"leads to {check.character.system.actions[actions[0]].label}" if actions else "ends there"
             outcome = f" ({result.outcome.name})" if result.outcome.name else ""
             raise Refusal(f"{result.total}{outcome} {leads}: {error}") from None
-
-
-def with_text(entry: LogEntry, pieces: Sequence[str]) -> LogEntry:
-    return entry._replace(text=" · ".join(filter(None, pieces)))
 
 
 def _by_kind(earlier: Mapping[str, Sequence[int]], drawn: Sequence[tuple[str, int]]) -> dict[str, Sequence[int]]:

@@ -91,7 +91,7 @@ def _made(session: Session, members: Sequence[Prepared], options: RollOptions, g
     defers = options.may_defer and _are_just_for(checks, options.faces)
     roller = Roller(session.clock, options, session.clock.source(options), defers=defers)
     if options.log and (options.apply or any(check.rule.then or has_price(check) for check in checks)):
-        from sheetkeeper.play.applying import make_with_changes  # Most checks change nothing.
+        from sheetkeeper.play.checks_with_changes import make_with_changes  # Most checks change nothing.
 
         made = make_with_changes(session, members, roller, options, group)
     else:

@@ -1,21 +1,15 @@
 """What the log tells of an encounter: that it begins, who joins it later, and how it ends."""
 
-from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 
 from sheetkeeper.play.arrivals import Arrival
 from sheetkeeper.play.combatants import Combatant, any_has_combat, combatants
 from sheetkeeper.play.session import Session
 from sheetkeeper.play.transaction import Transaction
 from sheetkeeper.store.encounter import Encounter
-from sheetkeeper.words import listed
+from sheetkeeper.words import counted, listed
 
 _KIND = "encounter"
-
-
-def counted(names: Iterable[str]) -> str:
-    """`4 × Bandit and Mire Hound`."""
-    return listed([name if count == 1 else f"{count} × {name}" for name, count in Counter(names).items()], "and")
 
 
 def has_begun(encounter: Encounter, everyone: Sequence[Combatant]) -> bool:

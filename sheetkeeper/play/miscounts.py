@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
-from typing import TypeAlias
+from typing import TYPE_CHECKING, TypeAlias
 
 from sheetkeeper.engine.edits import KeyPath
 from sheetkeeper.engine.fields.track import Bounds
@@ -13,10 +13,12 @@ from sheetkeeper.engine.sheet.labels import label_at
 from sheetkeeper.errors import Refusal
 from sheetkeeper.merge.pool_history import PoolHistory, pool_histories
 from sheetkeeper.play.session import Session
-from sheetkeeper.play.transaction import Transaction
 from sheetkeeper.record import Record
 from sheetkeeper.store.campaign import CampaignFolder, Sheet
 from sheetkeeper.store.log_entry import LogEntry, Pool
+
+if TYPE_CHECKING:  # Finding them needs none of the code that saves.
+    from sheetkeeper.play.transaction import Transaction
 
 Histories: TypeAlias = Mapping[Pool, PoolHistory]
 
@@ -49,7 +51,7 @@ def wrong_pools(campaign: CampaignFolder, histories: Histories) -> Iterator[Wron
                 yield wrong
 
 
-def correct(session: Session, transaction: Transaction, wrong: WrongPool) -> LogEntry:
+def correct(session: Session, transaction: "Transaction", wrong: WrongPool) -> LogEntry:
     sheet = transaction.fresh(wrong.sheet.ref)
     entry = correction(session, wrong.sides, sheet)._replace(text=f"{wrong.label} {wrong.now} → {wrong.due}")
     change = {wrong.name: transaction.chained(entry, (sheet.ref, wrong.name), wrong.now, wrong.due, wrong.was)}

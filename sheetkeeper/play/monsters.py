@@ -11,7 +11,7 @@ from sheetkeeper.engine.sheet.character import Character
 from sheetkeeper.engine.system import System
 from sheetkeeper.errors import Refusal
 from sheetkeeper.play.combatants import has_combat
-from sheetkeeper.play.creating import is_open_to_sheets
+from sheetkeeper.play.new_sheets import is_open_to_sheets
 from sheetkeeper.play.results import Created
 from sheetkeeper.play.roster import MONSTERS
 from sheetkeeper.play.session import Session

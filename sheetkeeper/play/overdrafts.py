@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
+from typing import TYPE_CHECKING
 
 from sheetkeeper.engine.rules import giving
 from sheetkeeper.engine.sheet.gauges import count_name, thing_counted
@@ -11,11 +12,13 @@ from sheetkeeper.merge.pool_history import Overdraft, counterpart, is_gift
 from sheetkeeper.merge.versions import Clash, Keep
 from sheetkeeper.play.miscounts import COUNT_BOUNDS, Histories, correction, due_count
 from sheetkeeper.play.session import Session
-from sheetkeeper.play.transaction import Transaction
 from sheetkeeper.record import Record
 from sheetkeeper.store.campaign import CampaignFolder, Missing, Sheet
 from sheetkeeper.store.character_ref import CharacterRef
 from sheetkeeper.store.log_entry import Change, LogEntry, Pool
+
+if TYPE_CHECKING:  # Finding them needs none of the code that saves.
+    from sheetkeeper.play.transaction import Transaction
 
 
 class Claim(Record):
@@ -77,7 +80,7 @@ def losses(dispute: Dispute, choose: Callable[[Clash], Keep | None]) -> list[Cla
 class Settlement:
     """Takes things back from those who lose them, and gives the giver what is due."""
 
-    def __init__(self, session: Session, transaction: Transaction, histories: Histories) -> None:
+    def __init__(self, session: Session, transaction: "Transaction", histories: Histories) -> None:
         self.entries: list[LogEntry] = []
         self._session = session
         self._transaction = transaction

@@ -9,7 +9,6 @@ from sheetkeeper.engine.problem import Problem
 from sheetkeeper.engine.sheet.changes import new_problems
 from sheetkeeper.engine.sheet.character import Character
 from sheetkeeper.errors import Refusal
-from sheetkeeper.play import encounter_story
 from sheetkeeper.play.arrivals import Arrival
 from sheetkeeper.play.combatants import looks_like_monster
 from sheetkeeper.record import Record
@@ -18,7 +17,7 @@ from sheetkeeper.store.character_ref import CharacterRef, stem_of
 from sheetkeeper.store.folders import ENCOUNTERS
 from sheetkeeper.store.prepared import Part, Prepared
 from sheetkeeper.store.toml.document import FileError
-from sheetkeeper.words import fold, listed, matching, plain, quoted, suggestion
+from sheetkeeper.words import counted, fold, listed, matching, plain, quoted, suggestion
 
 
 class Listed(Record):
@@ -31,7 +30,7 @@ class Listed(Record):
 
     @property
     def about(self) -> str:
-        return self.problem or encounter_story.counted(self.names) or "nobody yet"
+        return self.problem or counted(self.names) or "nobody yet"
 
 
 def everything(campaign: CampaignFolder) -> list[Listed]:

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from sheetkeeper.engine.edits import ABSENT, Edit
 from sheetkeeper.errors import Refusal
-from sheetkeeper.play import encounter, encounter_story, renames, roster
+from sheetkeeper.play import encounter, renames, roster
 from sheetkeeper.play.combatants import Combatant, combatants
 from sheetkeeper.play.prepared import Listed, called, names_in, read
 from sheetkeeper.play.results import PreparedDeleted, PreparedSaved
@@ -18,7 +18,7 @@ from sheetkeeper.store.files import read_bytes
 from sheetkeeper.store.folders import ENCOUNTERS, toml_names
 from sheetkeeper.store.prepared import Part, Prepared
 from sheetkeeper.store.toml.document import Document
-from sheetkeeper.words import fold, one_line
+from sheetkeeper.words import counted, fold, one_line
 
 LONGEST_NAME = 100
 
@@ -121,7 +121,7 @@ def _change(session: Session, path: Path, edits: Callable[[Prepared], list[Edit]
         new = Prepared(document)
         transaction.files.write(path, None if new_name else old.document.raw, document.raw)
         names = [name for part in new.parts for name in names_in(campaign, part)]
-        transaction.result = result = PreparedSaved(new.name, path, encounter_story.counted(names))
+        transaction.result = result = PreparedSaved(new.name, path, counted(names))
     return result
 
 

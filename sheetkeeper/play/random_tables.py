@@ -15,10 +15,9 @@ from sheetkeeper.engine.sheet.character import Character
 from sheetkeeper.engine.system import System
 from sheetkeeper.errors import EXPECTED, Refusal
 from sheetkeeper.play import following, roster
-from sheetkeeper.play.check_entries import with_text
 from sheetkeeper.play.deeds import Cause, Deeds
 from sheetkeeper.play.results import Acted
-from sheetkeeper.play.rolls import RollOptions, spare_dice, with_roll
+from sheetkeeper.play.rolls import RollOptions, spare_dice, with_roll, with_text
 from sheetkeeper.play.session import Session
 from sheetkeeper.record import Record
 from sheetkeeper.store.campaign import CampaignFolder, Sheet
@@ -113,7 +112,9 @@ def _is_for(sheet: Sheet, found: Found) -> bool:
 
 
 def _games_with(campaign: CampaignFolder, *keys: str) -> Iterator[System]:
+    mention = keys[-1].encode(errors="replace")
     for path in campaign.system_files().values():
         with suppress(*EXPECTED):  # One game's mistake does not close the others' tables.
-            if value_at(campaign.document(path).data, keys) is not ABSENT:
+            is_mentioned = mention in (campaign.content(path) or b"")  # Parsing every game is slow.
+            if is_mentioned and value_at(campaign.document(path).data, keys) is not ABSENT:
                 yield campaign.system_at(path)

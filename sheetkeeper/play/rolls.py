@@ -78,6 +78,10 @@ def with_roll(entry: LogEntry, roll: dice.Roll, source: dice.Source, options: Ro
     )
 
 
+def with_text(entry: LogEntry, pieces: Sequence[str]) -> LogEntry:
+    return entry._replace(text=" · ".join(filter(None, pieces)))
+
+
 def free_roll(
     log: Log, clock: ClockAndDice, notation: str, options: RollOptions, sheet: "Sheet | None" = None
 ) -> LogEntry:

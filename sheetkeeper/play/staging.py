@@ -18,6 +18,7 @@ from sheetkeeper.store.encounter import Encounter
 from sheetkeeper.store.files import read_bytes
 from sheetkeeper.store.prepared import Prepared
 from sheetkeeper.store.toml.document import Document, FileError
+from sheetkeeper.words import counted
 
 
 def has_been_played(campaign: CampaignFolder) -> bool:
@@ -53,7 +54,7 @@ def start(session: Session, path: Path, *, ending: bool) -> PreparedStarted:
         else:
             transaction.files.edit(now.document.path, edits)
             encounter_story.tell_arrivals(session, transaction, arrivals, prepared.name)
-        who = encounter_story.counted(name for each in arrivals for name in each.names)
+        who = counted(name for each in arrivals for name in each.names)
         transaction.result = result = PreparedStarted(prepared.name, who, is_under_way, ended, passed_over)
     for arrival in arrivals:
         renames.keep_seen(campaign, arrival.sheet)

@@ -49,7 +49,7 @@ def marked_files(campaign: CampaignFolder) -> dict[Path, int]:
     """The TOML files with conflict markers, each with the line of its first."""
     marked = {}
     for file in campaign.toml_files():
-        path = campaign.folder / file
+        path = campaign.listed_path(file)
         with suppress(OSError):
             if line := line_of_conflict(campaign.content(path) or b""):
                 marked[path] = line
@@ -62,11 +62,10 @@ def log_fault(lines: Iterable[bytes]) -> tuple[int, str] | None:
     for number, line in enumerate(lines, start=1):
         if not line.startswith(b"{") and is_marker(line):
             return number, "this is a conflict from git"
-        if b'"id"' in line:
-            fingerprint = hash(line.strip())
-            if fingerprint in seen:
-                return number, "this entry is in the log twice"
-            seen.add(fingerprint)
+        fingerprint = hash(line.strip())
+        if fingerprint in seen and b'"id"' in line:
+            return number, "this entry is in the log twice"
+        seen.add(fingerprint)
     return None
 
 
@@ -98,7 +97,7 @@ def problems(campaign: CampaignFolder) -> Iterator[FileError]:
             yield FileError(copy, [(1, f"this is a conflicted copy of {original.name}; {_ADVICE}")])
     for path, line in marked_files(campaign).items():
         yield FileError(path, [(line, f"this is a conflict from git; {_ADVICE}")])
-    end_of_log = campaign.log.recent_bytes(OUT_OF_ORDER).split(b"\n")  # That is where a pull leaves its marks.
+    end_of_log = lines_in(campaign.log.path, last_bytes=OUT_OF_ORDER)  # That is where a pull leaves its marks.
     if log_fault(end_of_log) and (fault := log_fault(lines_in(campaign.log.path))):
         line, what = fault
         yield FileError(campaign.log.path, [(line, f"{what}; {_ADVICE}")])

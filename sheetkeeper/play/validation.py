@@ -41,7 +41,7 @@ def _all_below(campaign: CampaignFolder, folder: str) -> Iterator[Validated]:
             to_merge.setdefault(error.path, []).append(error)
     for file in campaign.toml_files():
         if file.startswith(in_folder(folder, "")):
-            path = campaign.folder / file
+            path = campaign.listed_path(file)
             errors = to_merge.pop(path, None) or _errors(campaign, path, file)
             if not any(isinstance(error, NotASheet) for error in errors):
                 yield Validated(path, errors)

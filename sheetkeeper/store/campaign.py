@@ -146,6 +146,10 @@ class CampaignFolder:
             raise Refusal(f"{quoted(file)} is not a file in this folder")
         if slash and not self.has_subfolder(folder):
             raise Missing(self.folder, [(1, f"{quoted(file)} is not a file in this folder")])
+        return self.listed_path(file)
+
+    def listed_path(self, file: str) -> Path:
+        """Where a file is whose name comes from a listing of this folder."""
         if file not in self._paths:
             self._paths[file] = self.folder / file
         return self._paths[file]

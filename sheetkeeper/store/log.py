@@ -181,9 +181,9 @@ class Log:
                 break
         return list(reversed(found.values()))
 
-    def recent_bytes(self, reach: int = RECENT) -> bytes:
+    def recent_bytes(self) -> bytes:
         size = self.size()
-        return self._read(max(0, size - reach), reach) if size else b""
+        return self._read(max(0, size - RECENT), RECENT) if size else b""
 
     def about_pools(self) -> list[LogEntry]:
         """The recent entries that change a pool or a count, or take such a change back, oldest first."""
@@ -288,10 +288,12 @@ class Log:
             return file.read(length)
 
 
-def lines_in(path: Path) -> Iterator[bytes]:
-    """Every line of a log or of a copy of one, as it stands."""
+def lines_in(path: Path, last_bytes: int | None = None) -> Iterator[bytes]:
+    """Every line of a log or of a copy of one, as it stands. Of its `last_bytes`, the first may be cut."""
     if path.is_file():
-        with path.open("rb") as file:
+        with path.open("rb", buffering=_BLOCK) as file:
+            if last_bytes is not None:
+                file.seek(max(0, path.stat().st_size - last_bytes))
             yield from file
 
 

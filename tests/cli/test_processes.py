@@ -33,6 +33,10 @@ def test_the_commands_of_play_import_nothing_heavy(party):
     assert not modules & {"textual", "rich", "jinja2", "typst", "asyncio"}
 
 
+def test_commands_that_only_look_import_none_of_the_code_that_saves(party):
+    assert "sheetkeeper.play.transaction" not in imported_by("show wren", "encounter", "recap", "list")
+
+
 def test_a_plain_roll_imports_neither_toml_nor_the_rules(folder):
     assert not imported_by("roll 3d6kl2+3") & {"textual", "rich", "tomli", "sheetkeeper.engine"}
 

@@ -6,7 +6,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from sheetkeeper.export.roll_line import ROLL_FORMATS, roll_line
+from sheetkeeper.export.forums import FORUMS
+from sheetkeeper.export.roll_line import roll_line
 from sheetkeeper.play.rolls import ClockAndDice, RollOptions, free_roll
 from sheetkeeper.store.log import Log
 from sheetkeeper.store.log_entry import LogEntry
@@ -44,7 +45,7 @@ def test_name_and_outcome_are_bold(format, read_back):
     assert read_back(roll_line(CHECK, format), format).within("strong") == ["Wren", "success"]
 
 
-@pytest.mark.parametrize("format", ROLL_FORMATS)
+@pytest.mark.parametrize("format", FORUMS)
 def test_ordinary_dice_need_no_escapes(format):
     entry = rolled("3d6kl2+3", faces=[2, 5, 4])
     assert roll_line(entry, format) == "3d6kl2+3: [2, 5d, 4]+3 = 9 · dice entered by hand"

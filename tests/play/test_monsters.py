@@ -9,7 +9,7 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from sheetkeeper.errors import Refusal
-from sheetkeeper.play import creating, monsters
+from sheetkeeper.play import creating, monsters, samples
 from sheetkeeper.play.combatants import is_monster
 from sheetkeeper.play.session import Session
 from sheetkeeper.store.campaign import CampaignFolder
@@ -165,8 +165,8 @@ def test_the_samples_bring_their_subfolders(folder, tmp_path, monkeypatch):
     for file in [*files, "encounter.toml"]:
         (tmp_path / "samples" / file).parent.mkdir(parents=True, exist_ok=True)
         (tmp_path / "samples" / file).write_text("# A sample.\n", "utf-8")
-    monkeypatch.setattr(creating, "_samples_folder", lambda: tmp_path / "samples")
-    creating.add_samples(Session(CampaignFolder(folder)))
+    monkeypatch.setattr(samples, "_samples_folder", lambda: tmp_path / "samples")
+    samples.add_samples(Session(CampaignFolder(folder)))
     assert sorted(path.relative_to(folder).as_posix() for path in folder.rglob("*.toml")) == files
 
 

@@ -1,6 +1,6 @@
 import pytest
 
-from sheetkeeper.play import creating, restoring
+from sheetkeeper.play import creating, restoring, samples
 from sheetkeeper.play.wording import in_history
 
 
@@ -21,7 +21,7 @@ def test_creating_duplicating_and_deleting_are_undone(party, session):
 def test_the_samples_go_over_no_file(run, party, session):
     (party / "odo.toml").unlink()
     (party / "wren.toml").write_text("system = 'mgs'")
-    creating.add_samples(session)
+    samples.add_samples(session)
     assert (party / "wren.toml").read_text() == "system = 'mgs'"
     assert run("validate", party / "odo.toml").status == 0
 

@@ -8,7 +8,7 @@ from sheetkeeper.engine.edits import applied, value_at
 from sheetkeeper.engine.spelled_values import with_spelling
 
 # The start of any value that is a number or a time, and may not be in its plainest form. Most files have none.
-_FANCY_VALUE = re.compile(r"[=,\[\n][ \t]*(?:\+|-0|-?[0-9]+[._xobeE][0-9a-fA-F+-]|[0-9][0-9Tt -]{0,12}:)")
+_FANCY_VALUE = re.compile(r"[=,\[\n][ \t]*+(?=[-+0-9])(?:\+|-0|-?[0-9]+[._xobeE][0-9a-fA-F+-]|[0-9][0-9Tt -]{0,12}:)")
 
 
 def with_spellings(data: Mapping[str, Any], text: str) -> Mapping[str, Any]:

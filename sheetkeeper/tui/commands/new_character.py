@@ -8,7 +8,7 @@ from sheetkeeper.engine.fields.tables import Container, EntryList, Group
 from sheetkeeper.engine.sheet.first_questions import first_questions
 from sheetkeeper.engine.system import System
 from sheetkeeper.export.campaign_layouts import Layout, bio_fields, layouts
-from sheetkeeper.play import creating, roster
+from sheetkeeper.play import creating, roster, samples
 from sheetkeeper.play.combatants import has_combat
 from sheetkeeper.play.wording import told
 from sheetkeeper.tui.app_state import AppState
@@ -61,14 +61,14 @@ def create(state: AppState, *, random: bool = False) -> None:
 
 
 def add_samples(state: AppState) -> None:
-    added = creating.add_samples(state.session)
+    added = samples.add_samples(state.session)
     state.open(roster.newest(state.campaign))
     state.status.say_saved(f"{told(added)}; {state.keymap.key('characters')} lists them")
 
 
 def add_sample(state: AppState) -> None:
     def add(system: System) -> None:
-        created = creating.add_sample_of(state.session, system.name)
+        created = samples.add_sample_of(state.session, system.name)
         state.open(created.ref)
         state.saved(created)
 

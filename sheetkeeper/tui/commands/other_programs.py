@@ -7,8 +7,7 @@ from textual.app import SuspendNotSupported
 from sheetkeeper.engine.edits import ABSENT
 from sheetkeeper.errors import Refusal
 from sheetkeeper.export.forums import FORUMS
-from sheetkeeper.export.roll_block import roll_block
-from sheetkeeper.export.roll_line import roll_line
+from sheetkeeper.export.roll_line import roll_block, roll_line
 from sheetkeeper.play.check_history import group_of
 from sheetkeeper.play.wording import whose_rolls
 from sheetkeeper.tui.app_state import AppState

@@ -6,7 +6,6 @@ from pathlib import Path
 
 from sheetkeeper.errors import EXPECTED, explain
 from sheetkeeper.play import prepared, preparing, staging
-from sheetkeeper.play.encounter_story import counted
 from sheetkeeper.play.prepared import Listed
 from sheetkeeper.record import Record
 from sheetkeeper.store.prepared import Part
@@ -17,6 +16,7 @@ from sheetkeeper.tui.dialogs.dialog import DialogKey, Run
 from sheetkeeper.tui.dialogs.menu import Choice, Menu, RunMenu, narrowed
 from sheetkeeper.tui.dialogs.prompt import Prompt
 from sheetkeeper.tui.drawing.row import Row, note
+from sheetkeeper.words import counted
 
 _LINES = 8
 

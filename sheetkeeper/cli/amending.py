@@ -1,15 +1,12 @@
-"""The commands that follow a check: amend, reroll and apply."""
+"""The commands amend and reroll."""
 
 from argparse import Namespace
 
-from sheetkeeper.cli.actions import say_acted
-from sheetkeeper.cli.checks import say_check
 from sheetkeeper.cli.console import complain, say_columns, say_json
 from sheetkeeper.cli.dice import roll_options
 from sheetkeeper.cli.opening import open_sheet
-from sheetkeeper.play import amending, applying, check_history
-from sheetkeeper.play.lookup import find_target
-from sheetkeeper.typed_dice import read_faces
+from sheetkeeper.cli.telling import say_check
+from sheetkeeper.play import amending
 
 
 def reroll(arguments: Namespace) -> None:
@@ -21,19 +18,6 @@ def amend(arguments: Namespace) -> None:
         _amend(arguments, arguments.amendment, arguments.options)
     else:
         _list_offers(arguments)
-
-
-def apply(arguments: Namespace) -> None:
-    session, sheet = open_sheet(arguments, arguments.sheet)
-    log = session.campaign.log
-    last = check_history.next_to_apply(log, sheet.ref) or check_history.last_check(log, sheet)
-    targets = dict.fromkeys(find_target(session.campaign, name) for name in arguments.targets)
-    faces = None if arguments.faces is None else read_faces(arguments.faces)
-    if arguments.options:
-        from sheetkeeper.play.late_choices import open_action
-
-        last = open_action(session.campaign, last, list(targets)).with_words(arguments.options)
-    say_acted(arguments, session, applying.apply(session, last, list(targets), faces))
 
 
 def _amend(arguments: Namespace, name: str, words: list[str]) -> None:
