@@ -1,10 +1,14 @@
 """How the encounter screen shares its lines between the combatants, the stat block and the log."""
 
+from collections.abc import Iterable
+
 from textual.geometry import Size
 
+from sheetkeeper.engine.system import System
 from sheetkeeper.record import Record
 from sheetkeeper.tui.screens.screen import BARS
 
+_BORDERS = 2
 _FRAME = 3  # The list's border and headings.
 _LEAST_ROWS = 6
 _ROWS_KEPT_IN_VIEW = 10
@@ -13,6 +17,7 @@ _LEAST_BLOCK = 3
 _MOST_BLOCK = 6
 _LEAST_LOG = 5
 _LEAST_WIDE_BLOCK = 11
+_USUAL_WIDE_BLOCK = 16
 _MOST_WIDE_BLOCK = 22
 
 
@@ -23,13 +28,13 @@ class Layout(Record):
     is_wide: bool = False  # Whether the block beneath has a frame and columns, or is packed into a few lines.
 
 
-def layout(size: Size, rows: int) -> Layout:
+def layout(size: Size, rows: int, games: Iterable[System]) -> Layout:
     """Up to ten combatants come first, then the last rolls, and then the stat block."""
     spare = size.height - BARS - _FRAME - max(_LEAST_ROWS, rows)
     if not rows:
         return Layout(min(spare, size.height // 3))
     if size.width >= _LEAST_WIDTH_BESIDE:
-        return _wide_layout(size, spare)
+        return _wide_layout(size, spare, _tallest_block(games))
     if rows > _ROWS_KEPT_IN_VIEW:
         at_most = size.height - BARS - _FRAME - _ROWS_KEPT_IN_VIEW
         spare = max(spare, min(at_most, _LEAST_BLOCK + _LEAST_LOG))
@@ -39,10 +44,16 @@ def layout(size: Size, rows: int) -> Layout:
     return Layout(spare - block, block)
 
 
-def _wide_layout(size: Size, spare: int) -> Layout:
+def _tallest_block(games: Iterable[System]) -> int:
+    """It goes by the games, and not by who is highlighted, so that the log stays where it is."""
+    needed = [_BORDERS + len(game.stat_groups) + len(game.stats) for game in games]
+    return min(_MOST_WIDE_BLOCK, max([_USUAL_WIDE_BLOCK, *needed]))
+
+
+def _wide_layout(size: Size, spare: int, tallest: int) -> Layout:
     """The block lies beneath the list while there is room for that, so that neither is mostly blank."""
     shared = spare - 1  # The list keeps a line for a row that wraps.
-    block = min(_MOST_WIDE_BLOCK, shared - size.height // 5)
+    block = min(tallest, shared - size.height // 5)
     if block < _LEAST_WIDE_BLOCK:
         return Layout(min(spare, size.height // 3), is_beside=True)
     return Layout(shared - block, block, is_wide=True)
