@@ -258,7 +258,13 @@ class Sheetkeeper(App[None], inherit_bindings=False):
         await self._draw()
 
     async def _draw(self) -> None:
-        """Bring the bars, the dialog and the log in line with the state."""
+        """Bring the bars, the dialog and the log in line with the state, all in one frame."""
+        with self.batch_update():
+            await self._update_widgets()
+            await asyncio.sleep(0)  # Each widget now tells the screen of its changes.
+        self.screen.check_idle()
+
+    async def _update_widgets(self) -> None:
         state = self.state
         dialog = state.dialogs.top
         self._view.draw_bars()
