@@ -5,7 +5,6 @@ from sheetkeeper.engine.fields.base import ValueField
 from sheetkeeper.engine.fields.stats import Stats
 from sheetkeeper.engine.formulas.values import Unusable
 from sheetkeeper.engine.sheet.character import Character
-from sheetkeeper.store.toml.serialise import spell
 
 
 def text_at(character: Character, path: KeyPath) -> str:
@@ -19,4 +18,8 @@ def text_at(character: Character, path: KeyPath) -> str:
         return written
     if isinstance(field, Stats):
         return field.short_form(value)
-    return "" if written is ABSENT else spell(written)
+    if written is ABSENT:
+        return ""
+    from sheetkeeper.store.toml.serialise import spell  # Most sheets need none of the code that writes TOML.
+
+    return spell(written)

@@ -134,9 +134,8 @@ class Sheetkeeper(App[None], inherit_bindings=False):
         else:
             await super().on_event(event)
 
-    def on_resize(self, event: events.Resize) -> None:
-        if self._view.key_bar.is_attached and event.size != self._drawn_size:
-            self._in_turn(self._draw_all)  # Textual has not taken note of the new size yet.
+    def on_resize(self) -> None:
+        self._in_turn(self._fit_size)  # Textual has not taken note of the new size yet.
 
     async def on_click(self, event: events.Click) -> None:
         """A click that did not come from the terminal, but from Textual's pilot."""
@@ -251,6 +250,10 @@ class Sheetkeeper(App[None], inherit_bindings=False):
     async def _reload_and_draw(self) -> None:
         self.state.reload()
         await self._draw_all()
+
+    async def _fit_size(self) -> None:
+        if self._view.key_bar.is_attached and self.size != self._drawn_size:
+            await self._draw_all()
 
     async def _draw_all(self) -> None:
         self._drawn_size = self.size

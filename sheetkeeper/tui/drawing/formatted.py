@@ -5,19 +5,17 @@ from itertools import groupby, islice
 
 from rich.text import Text
 
-from sheetkeeper.engine.fields.writing import PLAIN
 from sheetkeeper.prose.reading import read
 from sheetkeeper.prose.tree import Block, Blocks, Heading, List, Paragraph, Quotation, Run, Spoiler, lines_of
-from sheetkeeper.tui.drawing.lines import first_lines, more_to_read, text, wrapped
+from sheetkeeper.tui.drawing.lines import CHARACTERS_PER_CELL, more_to_read, text, wrapped
 
-_CHARACTERS_PER_CELL = 8  # Markup takes room that is never drawn, such as a link's address.
 _USUAL_PER_CELL = 3
 _SPOILER_MARK = "▒"
 
 
 def formatted(source: str, markup: str, width: int, indent: int, most: int) -> list[Text]:
     """At most `most` lines. Only as much is read as can fill them."""
-    for characters_per_cell in (_USUAL_PER_CELL, _CHARACTERS_PER_CELL):
+    for characters_per_cell in (_USUAL_PER_CELL, CHARACTERS_PER_CELL):
         start = source[: (most + 1) * max(1, width) * characters_per_cell]
         lines = list(islice(block_lines(read(start, markup), width - indent), most + 1))
         if len(lines) > most or start == source:
@@ -27,15 +25,8 @@ def formatted(source: str, markup: str, width: int, indent: int, most: int) -> l
     return [text(" " * indent, line) for line in lines]
 
 
-def briefly(source: str, markup: str, width: int, indent: int, most: int) -> list[Text]:
-    """The first few lines of prose in any markup, without the gaps between its paragraphs."""
-    start = source[: (most + 1) * max(1, width) * _CHARACTERS_PER_CELL]
-    room = width - indent
-    if markup == PLAIN:
-        lines = iter(wrapped(text(" ".join(start.split())), room))
-    else:
-        lines = block_lines(read(start, markup), room, spaced=False)
-    return [text(" " * indent, line) for line in first_lines(lines, most, room)]
+def without_gaps(source: str, markup: str, width: int) -> Iterator[Text]:
+    return block_lines(read(source, markup), width, spaced=False)
 
 
 def on_one_line(source: str, markup: str) -> Text | None:

@@ -11,6 +11,7 @@ from rich.text import Span, Text
 from sheetkeeper.words import clean, one_line
 
 Piece = str | tuple[str, str] | Text
+CHARACTERS_PER_CELL = 8  # At most. Markup takes room that is never drawn, such as a link's address.
 _MEASURER = Console(force_terminal=False, width=80)
 _NARROWEST = 4
 

@@ -12,7 +12,6 @@ from sheetkeeper.engine.fields.dice import Dice
 from sheetkeeper.engine.fields.effects import ActionWords, Ammo, EffectWords
 from sheetkeeper.engine.fields.tables import Group
 from sheetkeeper.engine.fields.text import Text as TextField
-from sheetkeeper.engine.fields.writing import PLAIN
 from sheetkeeper.engine.rules.effects import effects_on
 from sheetkeeper.engine.rules.subjects import entry_subject
 from sheetkeeper.engine.sheet.character import Character, EntryRef
@@ -23,9 +22,9 @@ from sheetkeeper.play.combatants import Combatant
 from sheetkeeper.play.encounter_columns import cell, column_label
 from sheetkeeper.play.shown_values import text_at
 from sheetkeeper.record import Record
+from sheetkeeper.tui.drawing.any_prose import in_full
 from sheetkeeper.tui.drawing.boxes import in_line
-from sheetkeeper.tui.drawing.formatted import formatted
-from sheetkeeper.tui.drawing.lines import fitted, flowed, prose, spread, text, widest, wrapped
+from sheetkeeper.tui.drawing.lines import fitted, flowed, spread, text, widest, wrapped
 from sheetkeeper.tui.drawing.row import Row, note, sections, title
 from sheetkeeper.tui.screens.caused_effects import told, with_effects_told
 from sheetkeeper.tui.screens.live_odds import LiveOdds
@@ -301,9 +300,7 @@ def _dice_of(character: Character, entry: EntryRef) -> dict[str, str]:
 
 
 def _prose(character: Character, words: str, indent: int, width: int) -> list[Text]:
-    if character.markup == PLAIN:
-        return prose(words, width, indent, most=_MOST_PROSE_LINES)
-    return formatted(words, character.markup, width, indent, _MOST_PROSE_LINES)
+    return in_full(words, character.markup, width, indent, _MOST_PROSE_LINES)
 
 
 def _is_rolled(character: Character, entry: EntryRef) -> bool:

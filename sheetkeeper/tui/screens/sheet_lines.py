@@ -7,9 +7,9 @@ from rich.text import Text
 from sheetkeeper.engine.fields.writing import PLAIN
 from sheetkeeper.engine.sheet.tallies import Tally
 from sheetkeeper.record import Record
+from sheetkeeper.tui.drawing.any_prose import as_one_line, briefly, in_full
 from sheetkeeper.tui.drawing.boxes import labelled
-from sheetkeeper.tui.drawing.formatted import briefly, formatted, on_one_line
-from sheetkeeper.tui.drawing.lines import cut, first_lines, flowed, padded, prose, ruled, spread, text, wrapped
+from sheetkeeper.tui.drawing.lines import cut, first_lines, flowed, padded, ruled, spread, text, wrapped
 
 INDENT = 2
 LEAST_ROOMY_HEIGHT = 18  # A lower panel has no lines to spare for gaps.
@@ -56,14 +56,11 @@ class Summary(Record):
 def value_lines(label: Label, value: Value, most: int, width: int) -> list[Text]:
     """A value beside its label or, if it does not fit there, in at most `most` lines beneath it."""
     start = label.drawn()
-    shown = _on_one_line(value)
+    shown = as_one_line(value.words, value.markup, value.style) if len(value.words) <= _LONGEST_LINE else None
     width = min(width, READING_WIDTH)
     if shown is not None and start.cell_len + shown.cell_len <= width:
         return [text(start, shown or ("·", "faint"), value.remark)]
-    indent = label.indent + INDENT
-    if value.markup == PLAIN:
-        return [start, *prose(value.words, width, indent, most=most)]
-    return [start, *formatted(value.words, value.markup, width, indent, most)]
+    return [start, *in_full(value.words, value.markup, width, label.indent + INDENT, most)]
 
 
 @lru_cache(MOST_KEPT)
@@ -106,14 +103,6 @@ def group_lines(label: str, name: str, summary: Summary | None, odds: str, is_ro
 
 def fault_lines(fault: str, indent: int, width: int) -> list[Text]:
     return wrapped(text((f"✗ {fault}", "bad")), width, indent + INDENT, hanging=2) if fault else []
-
-
-def _on_one_line(value: Value) -> Text | None:
-    if "\n" in value.words or len(value.words) > _LONGEST_LINE:
-        return None
-    if value.markup != PLAIN:
-        return on_one_line(value.words, value.markup)
-    return text((value.words, value.style))
 
 
 def _arrow(summary: Summary | None) -> tuple[str, str]:
