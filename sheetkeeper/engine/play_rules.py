@@ -1,6 +1,6 @@
 """What a system file says about play: checks, actions, random tables, and their consequences."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from functools import cached_property
 from typing import TypeAlias
 
@@ -273,10 +273,14 @@ class RandomTable(Record):
     for_new: KeyPath | None  # Where a random character keeps its row, or () for nowhere.
 
 
+class Checks(Record):
+    plain: CheckRule | None = None  # None for a game with only named checks, or none.
+    named: Mapping[str, CheckRule] = {}
+
+
 class Play(Record):
     """The parts of a game that only play needs."""
 
     actions: Mapping[str, ActionRule] = {}
-    plain_check: CheckRule | None = None  # None for a game with only named checks, or none.
-    named_checks: Mapping[str, CheckRule] = {}
+    checks: Callable[[], Checks] = Checks
     tables: Mapping[str, RandomTable] = {}

@@ -50,11 +50,11 @@ class System(Record):
 
     @property
     def plain_check(self) -> CheckRule | None:
-        return self.play().plain_check
+        return self.play().checks().plain
 
     @property
     def named_checks(self) -> Mapping[str, CheckRule]:
-        return self.play().named_checks
+        return self.play().checks().named
 
     @property
     def actions(self) -> Mapping[str, ActionRule]:

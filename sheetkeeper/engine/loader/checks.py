@@ -21,7 +21,18 @@ from sheetkeeper.engine.loader.options import (
     with_options,
 )
 from sheetkeeper.engine.loader.table_reader import TableReader
-from sheetkeeper.engine.play_rules import AMENDED, OUTCOME, ROLL, SUCCESS, TARGET, TOTAL, CheckRule, Options, Outcome
+from sheetkeeper.engine.play_rules import (
+    AMENDED,
+    OUTCOME,
+    ROLL,
+    SUCCESS,
+    TARGET,
+    TOTAL,
+    CheckRule,
+    Checks,
+    Options,
+    Outcome,
+)
 from sheetkeeper.words import is_one_slip_from, label_of
 
 MAX_OUTCOMES = 12
@@ -60,12 +71,10 @@ def callable_checks(checks: Mapping[str, Heading]) -> dict[str, Options]:
     return found
 
 
-def define(
-    checks: Mapping[str, Heading], names: Names, consequences: ConsequenceLoader
-) -> tuple[CheckRule | None, dict[str, CheckRule]]:
+def define(checks: Mapping[str, Heading], names: Names, consequences: ConsequenceLoader) -> Checks:
     """The plain check, if it has dice of its own, and the named ones."""
     if not checks:
-        return None, {}
+        return Checks()
     plain, *named = checks.values()
     shared_dice = [] if _has_dice(plain.table) else [name for each in named for name in _dice_names(each.table)]
     base = _CheckLoader(plain, CheckRule(), names, consequences).rule(shared_dice)
@@ -75,7 +84,7 @@ def define(
     for each in named if named and not is_roll_misspelt else [plain]:
         if not rules.get(each.name, base).dice and not is_named_unread:
             each.table.missing(ROLL, "add it, as text in quotes")
-    return base if base.dice else None, rules
+    return Checks(base if base.dice else None, rules)
 
 
 class _CheckLoader:

@@ -1,6 +1,7 @@
 """The parts of a system file that are about play. They are read together, since each can lead to the others."""
 
 from collections.abc import Callable, Iterator, Mapping
+from functools import cache, partial
 from typing import TypeVar
 
 from sheetkeeper.deed import CHECK, DO, DRAW
@@ -56,6 +57,8 @@ def define_play(
         return rules if is_built_in else dict(rules)  # A user's game is read whole, to find every mistake.
 
     defined_actions = each(action_headings, lambda heading: actions.define(heading, names, consequences))
-    plain_check, named_checks = checks.define(check_headings, names, consequences)
+    defined_checks = cache(partial(checks.define, check_headings, names, consequences))
+    if not is_built_in:
+        defined_checks()
     defined_tables = each(table_headings, lambda heading: tables.define(heading, names, consequences, changes))
-    return Play(defined_actions, plain_check, named_checks, defined_tables)
+    return Play(defined_actions, defined_checks, defined_tables)
