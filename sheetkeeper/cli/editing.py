@@ -7,7 +7,9 @@ from sheetkeeper import dice
 from sheetkeeper.cli import sheet_json
 from sheetkeeper.cli.console import complain, say, say_json
 from sheetkeeper.cli.opening import open_session, open_sheet
+from sheetkeeper.engine.fields.track import Pool
 from sheetkeeper.engine.sheet.character import Character
+from sheetkeeper.engine.sheet.labels import label_at
 from sheetkeeper.play.assignments import assign, read_assignments
 from sheetkeeper.play.wording import told
 
@@ -38,7 +40,10 @@ def set_values(arguments: Namespace) -> None:
     if arguments.json:
         say_json(sheet_json.whole(after))
     elif edited.changes:
-        moves = [*_derived_moves(before.character, after.character), *_capped_pools(before.character, after.character)]
+        moves = [
+            *_derived_moves(before.character, after.character),
+            *_pushed_amounts(before.character, after.character),
+        ]
         say(" · ".join(filter(None, [f"Saved {after.name}", after.character.headline, *moves, told(edited)])))
     else:
         say(f"{after.name} is as you ask already, so nothing has changed.")
@@ -56,11 +61,16 @@ def _advise_on_maximums(pools_before: Mapping[str, object], after: Character) ->
             complain(f"{after.system.pools[key].label} is {left} at most; to raise that, set {maximum}={written}")
 
 
-def _capped_pools(before: Character, after: Character) -> Iterator[str]:
-    for key, left in after.current.items():
-        old = before.current.get(key, left)
-        if old > left and after.gauges[key].bounds.cap != before.gauges[key].bounds.cap:
-            yield f"{after.system.pools[key].label} {old} → {left}"
+def _pushed_amounts(before: Character, after: Character) -> Iterator[str]:
+    """Those that a moving bound has taken along. That a pool follows its maximum goes without saying."""
+    for name, gauge in after.gauges.items():
+        old = before.gauges.get(name)
+        if not old or old.now == gauge.now or old.bounds == gauge.bounds:
+            continue
+        is_capped = old.now > gauge.now and old.bounds.cap != gauge.bounds.cap
+        is_at_new_bound = gauge.now in {gauge.bounds.low, gauge.bounds.high} - {old.bounds.low, old.bounds.high}
+        if is_capped or (is_at_new_bound and not isinstance(gauge.field, Pool)):
+            yield f"{label_at(after, gauge.path)} {gauge.field.in_boxes(old.now)} → {gauge.field.in_boxes(gauge.now)}"
 
 
 def _derived_moves(before: Character, after: Character) -> Iterator[str]:

@@ -144,3 +144,9 @@ def test_the_files_in_the_manual_are_valid(run, folder):
         (folder / f"{name}.toml").write_text(text, "utf-8")
     assert run("validate").out == "No problems in 8 files.\n"
     assert "Defense 3 → 4" in run("set", "marit", "items+=Tarred jack").out
+
+
+def test_set_tells_of_a_track_that_its_maximum_pushes_down(folder, run):
+    run("new", "ironsworn", "Kaya", "momentum=10")
+    assert "Momentum 10 → 9" in run("set", "kaya", "debilities=wounded").out
+    assert "Momentum 9" not in run("set", "kaya", "debilities=").out
