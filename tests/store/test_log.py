@@ -133,3 +133,12 @@ def test_an_earlier_part_of_the_log_has_the_present_names_too(folder):
     until = log.size()
     log.append([rename_entry("a.toml", "b.toml"), rename_entry("b.toml", "c.toml")])
     assert [entry.sheet for entry in log.newest_first(until=until)] == ["c.toml"]
+
+
+@pytest.mark.parametrize("lines_between", [0, 500, 4000])
+def test_what_refers_to_an_entry_is_found_where_a_merge_has_put_it_above(folder, lines_between):
+    check = LogEntry(id="abc123", total=7)
+    applied = LogEntry(id="def456", kind="action", applies=check.id)
+    others = [LogEntry(id=f"x{number}", note="n" * 200) for number in range(lines_between)]
+    Log(folder).append([applied, *others, check])
+    assert [entry.id for entry in Log(folder).about(check.id)] == [applied.id, check.id]

@@ -63,3 +63,18 @@ def test_a_chance_with_over_a_thousand_digits_is_rounded():
     truth = 1 - Fraction(29, 30) ** 700
     assert 0 < abs(prepared.chance - truth) < Fraction(1, 10**999)
     assert not prepared.exact
+
+
+async def test_a_weapons_costly_odds_are_filled_into_the_stat_block(folder, launch, asked):
+    weapons = '[fields.weapons]\nkind = "list"\nfields.name = { kind = "text" }\nfields.stat = { kind = "stat" }\n'
+    (folder / "systems").mkdir()
+    (folder / "systems/heavy.toml").write_text(weapons + SYSTEM.replace("hard = 8 }", 'hard = 8 }, default = "easy"'))
+    sheet = 'system = "heavy"\nstats = { might = 1, wits = 2 }\nweapons = [{ name = "Maul", stat = "might" }]\n'
+    (folder / "a.toml").write_text(sheet)
+    (folder / "encounter.toml").write_text('combatants = [{ sheet = "a.toml" }]\n')
+    async with launch("a.toml") as app:
+        await app.press("t")
+        for _ in range(20):
+            if "Maul …" in app.screen:
+                await app.settle()
+        assert "Maul ~100%" in app.screen

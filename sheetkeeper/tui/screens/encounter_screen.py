@@ -170,8 +170,8 @@ class EncounterScreen(Screen):
         main = self.panels.main
         main.entitle(self._scene or "Encounter")
         self._size = size
-        games = [each.sheet.character.system for each in self.combatants if each.sheet]
-        self._layout = layout(size, len(self.combatants), games)
+        one_of_each = {each.ref.file: each.sheet.character for each in self.combatants if each.sheet}
+        self._layout = layout(size, len(self.combatants), one_of_each.values())
         self.panels.side.display = self._layout.is_beside or self._layout.block_beneath > 0
         if not self.combatants:
             main.show(self._empty_rows(), self.banner, keep=False)
