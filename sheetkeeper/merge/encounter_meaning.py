@@ -29,7 +29,7 @@ class _Table(Meaning):
 
 
 def encounter_meaning(originals: Originals) -> Meaning:
-    return _Table(round=_Highest(), numbered=_Highest(), combatants=_Combatants(originals))
+    return _Table(id=_Either(), round=_Highest(), numbered=_Highest(), combatants=_Combatants(originals))
 
 
 class _Highest(Meaning):
@@ -41,6 +41,14 @@ class _Highest(Meaning):
     def joined(self, versions: Versions) -> object | None:
         numbers = [value for value in versions.sides if value is not ABSENT]
         return max(numbers) if numbers and all(isinstance(number, int) for number in numbers) else None
+
+
+class _Either(Meaning):
+    """A value of which any will do, so long as everyone who merges takes the same."""
+
+    def joined(self, versions: Versions) -> object | None:
+        given: list[object] = [value for value in versions.sides if value is not ABSENT]
+        return min(given, key=as_json)
 
 
 def _ref_of(entry: Entry) -> CharacterRef:

@@ -149,7 +149,9 @@ class PoolHistory:
         entry = change.entry
         if not is_gift(change) or change.is_undone:
             return entry.applies or tuple(entry.steps) or entry.id
-        gift = (entry.giver_ref, entry.ref, counterpart(change.name, entry.gave), change.after - change.before)
+        encounters = frozenset(pool.encounter for pool, _ in entry.changes)
+        thing = counterpart(change.name, entry.gave)
+        gift = (entry.giver_ref, entry.ref, encounters, thing, change.after - change.before)
         numbers = self._gifts.setdefault(gift, {})
         seen = [number for earlier, number in numbers.items() if self._pasts[position] >> earlier & 1]
         numbers[position] = max(seen, default=0) + 1

@@ -9,10 +9,13 @@ from sheetkeeper.store.log_entry import Pool
 
 
 class SheetHistory:
-    def __init__(self, ref: CharacterRef, read: Callable[[], Mapping[Pool, PoolHistory]], *, is_guess: bool) -> None:
+    def __init__(
+        self, ref: CharacterRef, read: Callable[[], Mapping[Pool, PoolHistory]], *, is_guess: bool, encounter: str = ""
+    ) -> None:
         """`read` is called only if the log is needed. `is_guess` is whether the log knows better than the base."""
         self.is_guess = is_guess
         self._ref = ref
+        self._encounter = encounter
         self._read = read
 
     def start(self, name: str, ours: int, theirs: int, *, may_be_behind: bool) -> int | None:
@@ -31,14 +34,14 @@ class SheetHistory:
 
     def _histories_of(self, name: str) -> Iterator[PoolHistory]:
         for each in dict.fromkeys([name, self.newest_name(name)]):
-            if history := self._read().get((self._ref, each)):
+            if history := self._read().get(Pool(self._ref, each, self._encounter)):
                 yield history
 
     @cached_property
     def _newest_names(self) -> dict[str, str]:
         newest: dict[str, str] = {}
-        for (ref, name), history in self._read().items():
-            if ref != self._ref:
+        for (ref, name, encounter), history in self._read().items():
+            if (ref, encounter) != (self._ref, self._encounter):
                 continue
             renames = [change for change in history.changes if change.was and not change.is_undone]
             if renames and renames[-1].name == name:

@@ -6,6 +6,7 @@ from sheetkeeper.engine.edits import ABSENT, Edit, Put
 from sheetkeeper.engine.sheet.overlay import Overlay
 from sheetkeeper.errors import Refusal
 from sheetkeeper.play.combatants import usual_side
+from sheetkeeper.play.rolls import new_id
 from sheetkeeper.record import Record
 from sheetkeeper.store.campaign import Sheet
 from sheetkeeper.store.encounter import MAX_COMBATANTS, OTHER_SIDE, TOO_MANY, Encounter
@@ -48,6 +49,8 @@ def joining(encounter: Encounter, arrivals: Sequence[Arrival]) -> list[Edit]:
     if not encounter.document.data:
         edits += encounter.put(("format",), 1)
         edits += encounter.put(("round",), 1)
+    if labels.numbered and not encounter.numbered and not encounter.id:  # These are its first copies.
+        edits += encounter.put(("id",), new_id())
     for series, last in labels.numbered.items():
         edits += encounter.put(("numbered", series), last)
     for position, entry in enumerate(entries, start=len(encounter.records)):

@@ -22,6 +22,7 @@ from sheetkeeper.record import Record
 from sheetkeeper.store import git
 from sheetkeeper.store.campaign import CampaignFolder, stated
 from sheetkeeper.store.character_ref import CharacterRef, folder_of
+from sheetkeeper.store.encounter import id_in
 from sheetkeeper.store.files import read_bytes
 from sheetkeeper.store.folders import ENCOUNTER, ENCOUNTERS
 from sheetkeeper.store.log_entry import Pool
@@ -124,7 +125,8 @@ class FileMerger:
             return None
 
     def _history(self, ref: CharacterRef, divergence: Divergence) -> SheetHistory:
-        return SheetHistory(ref, lambda: self._histories, is_guess=divergence.is_guess)
+        encounter = id_in(divergence.documents.ours) if ref.copy else ""
+        return SheetHistory(ref, lambda: self._histories, is_guess=divergence.is_guess, encounter=encounter)
 
     @cached_property
     def _histories(self) -> Mapping[Pool, PoolHistory]:

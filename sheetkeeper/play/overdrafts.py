@@ -10,7 +10,7 @@ from sheetkeeper.engine.sheet.gauges import count_name, thing_counted
 from sheetkeeper.errors import Refusal
 from sheetkeeper.merge.pool_history import Overdraft, counterpart, is_gift
 from sheetkeeper.merge.versions import Clash, Keep
-from sheetkeeper.play.miscounts import COUNT_BOUNDS, Histories, correction, due_count
+from sheetkeeper.play.miscounts import COUNT_BOUNDS, Histories, correction, due_count, is_present
 from sheetkeeper.play.session import Session
 from sheetkeeper.record import Record
 from sheetkeeper.store.campaign import CampaignFolder, Missing, Sheet
@@ -38,7 +38,7 @@ class Dispute(Record):
 
     @property
     def thing(self) -> str:
-        return thing_counted(self.pool[1])[1]
+        return thing_counted(self.pool.name)[1]
 
     @property
     def gifts(self) -> list[LogEntry]:
@@ -54,10 +54,9 @@ def disputes(campaign: CampaignFolder, histories: Histories) -> Iterator[Dispute
     for pool, history in histories.items():
         if not history.is_count or not history.has_fork:
             continue
-        ref, name = pool
         with suppress(Refusal):  # The giver is broken, and reported as such.
-            overdraft = history.overdraft(_held(_holder(campaign.sheet, campaign, ref), name), COUNT_BOUNDS)
-            claims = _claims(ref, overdraft.contested, campaign.whereabouts()) if overdraft else []
+            overdraft = history.overdraft(_held(_holder(campaign.sheet, campaign, pool), pool.name), COUNT_BOUNDS)
+            claims = _claims(pool.ref, overdraft.contested, campaign.whereabouts()) if overdraft else []
             if overdraft and any(claim.gifts for claim in claims):
                 yield Dispute(pool, overdraft, claims)
 
@@ -85,14 +84,15 @@ class Settlement:
         self._session = session
         self._transaction = transaction
         self._histories = histories
-        self._pools: dict[tuple[str, Pool], Pool] = {}  # By an entry's id and its name for one, which may be old.
-        for (ref, name), history in histories.items():
-            self._pools |= {(change.entry.id, (ref, change.name)): (ref, name) for change in history.changes}
+        # By an entry's id, the holder, and the entry's name for the pool, which may be old.
+        self._pools: dict[tuple[str, CharacterRef, str], Pool] = {}
+        for pool, history in histories.items():
+            self._pools |= {(change.entry.id, pool.ref, change.name): pool for change in history.changes}
 
     def settle(self, dispute: Dispute, cut: Sequence[Claim]) -> None:
         """In the log, the giver's count goes below what is due by all that is to come back, and then that does."""
-        ref, name = dispute.pool
-        giver = self._holder(ref)
+        ref, name, _ = dispute.pool
+        giver = self._holder(dispute.pool)
         now = _held(giver, name)
         due = due_count(self._histories[dispute.pool], now) if giver else 0
         losers = [claim for claim in cut if claim.gifts]
@@ -124,7 +124,7 @@ class Settlement:
             gift = gifts.pop()
             id = gift.entry.id
             assert gift.entry.ref
-            pool = self._pools.get((id, (gift.entry.ref, counterpart(gift.name, gift.entry.counts))))
+            pool = self._pools.get((id, gift.entry.ref, counterpart(gift.name, gift.entry.counts)))
             if not pool or id in followed:
                 continue
             followed.add(id)
@@ -134,8 +134,8 @@ class Settlement:
 
     def _take(self, pool: Pool, most: int, entry: LogEntry) -> int:
         """Take up to so many from a holder, and return how many that was."""
-        ref, name = pool
-        holder = self._holder(ref)
+        ref, name, _ = pool
+        holder = self._holder(pool)
         held = giving.lots_counted(holder.character, name) if holder else []
         lots = giving.last_of(held, most)
         if not holder or not lots:
@@ -153,8 +153,8 @@ class Settlement:
         cause = f"{claim.gifts[0].entry.id}:{step}:back"
         return correction(self._session, dispute.overdraft.sides)._replace(applies=cause)
 
-    def _holder(self, ref: CharacterRef) -> Sheet | None:
-        return _holder(self._transaction.fresh, self._session.campaign, ref)
+    def _holder(self, pool: Pool) -> Sheet | None:
+        return _holder(self._transaction.fresh, self._session.campaign, pool)
 
     def _log(self, entry: LogEntry) -> None:
         self.entries.append(self._transaction.log(entry))
@@ -185,15 +185,15 @@ def _clash(dispute: Dispute, ours: Claim, theirs: Claim, lack: int) -> Clash:
         left = max(0, loser.amount - lack) if loser.gifts else loser.amount
         return f"{dispute.thing} from {dispute.giver}: {winner.told(winner.amount)}, {loser.told(left)}"
 
-    return Clash(count_name(*thing_counted(dispute.pool[1])), outcome(ours, theirs), outcome(theirs, ours))
+    return Clash(count_name(*thing_counted(dispute.pool.name)), outcome(ours, theirs), outcome(theirs, ours))
 
 
-def _holder(read: Callable[[CharacterRef], Sheet], campaign: CampaignFolder, ref: CharacterRef) -> Sheet | None:
+def _holder(read: Callable[[CharacterRef], Sheet], campaign: CampaignFolder, pool: Pool) -> Sheet | None:
     """None for one who has gone, as a copy does with its encounter."""
-    if ref.copy and not campaign.encounter().find(ref):
+    if not is_present(campaign, pool):
         return None
     try:
-        return read(ref).sound()
+        return read(pool.ref).sound()
     except Missing:
         return None
 

@@ -48,7 +48,7 @@ def log_play(
         return None
     entry = _entry(session, sheet, event)
     if is_by_hand:
-        entry = entry._replace(steps=_miscounted_sides(session.campaign, before, sheet, pools))
+        entry = entry._replace(steps=_miscounted_sides(transaction, before, sheet, pools))
         entry = transaction.with_pools(entry, before, pools)
     return transaction.log(entry)
 
@@ -92,14 +92,14 @@ def _is_in_play(campaign: CampaignFolder, sheet: Sheet) -> bool:
     return any(entry.kind != "level" for entry in campaign.log.about_characters(LogQuery(refs=[sheet.ref])))
 
 
-def _miscounted_sides(campaign: CampaignFolder, before: Character, sheet: Sheet, pools: list[str]) -> list[str]:
+def _miscounted_sides(transaction: Transaction, before: Character, sheet: Sheet, pools: list[str]) -> list[str]:
     """The changes that a merge has counted wrongly. An amount that is set by hand makes up for them."""
     from sheetkeeper.merge.pool_history import pool_histories
 
-    histories = pool_histories(campaign.log.about_pools())
+    histories = pool_histories(transaction.campaign.log.about_pools())
     sides: set[str] = set()
     for pool in pools:
-        history = histories.get((sheet.ref, pool))
+        history = histories.get(transaction.pool(sheet.ref, pool))
         if history and history.has_fork:
             miscounts = history.miscounts(before.gauges[pool].now, before.gauges[pool].bounds)
             sides.update(side.id for each in miscounts for side in each.sides)

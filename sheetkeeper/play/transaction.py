@@ -67,25 +67,27 @@ class Transaction:
         """An entry with what has happened to some of its character's pools since that was as `before`."""
         assert entry.ref
         changes = {}
-        for pool, gauge in self._changed[entry.ref].character.gauges.items():
-            if pool in pools and before.gauges[pool].now != gauge.now:
-                changes[pool] = self.chained(entry, (entry.ref, pool), before.gauges[pool].now, gauge.now)
+        for name, gauge in self._changed[entry.ref].character.gauges.items():
+            if name in pools and before.gauges[name].now != gauge.now:
+                pool = self.pool(entry.ref, name)
+                changes[name] = self.chained(entry, pool, before.gauges[name].now, gauge.now)
         return entry._replace(pools=changes)
 
     def log_for_merges(self, entry: LogEntry, before: Character) -> None:
         """Log a `count` entry, if a character's counts have changed or one of its tracks was renamed or removed."""
-        assert entry.ref
-        after = self._changed[entry.ref].character
+        ref = entry.ref
+        assert ref
+        after = self._changed[ref].character
         tracks = {}
         for name, gauge in logged_gauges(before).items():
             if name in after.gauges or not is_of_entry(name):
                 continue
-            new = self._new_names[entry.ref].get(name, name)
+            new = self._new_names[ref].get(name, name)
             if new in after.gauges and new not in before.gauges:
-                tracks[new] = self.chained(entry, (entry.ref, new), gauge.now, after.gauges[new].now, was=name)
+                tracks[new] = self.chained(entry, self.pool(ref, new), gauge.now, after.gauges[new].now, was=name)
             else:
-                tracks[name] = self.chained(entry, (entry.ref, name), gauge.now, gauge.now)
-        counts = self.counts(entry, entry.ref, before, after)
+                tracks[name] = self.chained(entry, self.pool(ref, name), gauge.now, gauge.now)
+        counts = self.counts(entry, ref, before, after)
         if tracks or counts:
             self.log(entry._replace(pools=tracks, counts=counts))
 
@@ -104,16 +106,20 @@ class Transaction:
         for old, new in self._new_names[ref].items():
             match changed.get(old), changed.get(new):
                 case (had, 0), (0, has):
-                    counts[new] = self.chained(entry, (ref, new), had, has, was=old)
+                    counts[new] = self.chained(entry, self.pool(ref, new), had, has, was=old)
                     del changed[old], changed[new]
-        return counts | {name: self.chained(entry, (ref, name), had, has) for name, (had, has) in changed.items()}
+        for name, (had, has) in changed.items():
+            counts[name] = self.chained(entry, self.pool(ref, name), had, has)
+        return counts
+
+    def pool(self, ref: CharacterRef, name: str) -> Pool:
+        return Pool(ref, name, self.campaign.encounter().id if ref.copy else "")
 
     def chained(self, entry: LogEntry, pool: Pool, before: int, after: int, was: str = "") -> PoolChange:
         """A change that an entry makes, which follows the latest ones and is the latest from now on."""
-        ref, name = pool
-        follows = self._latest.get((ref, was or name), [])
+        follows = self._latest.get(pool._replace(name=was or pool.name), [])
         self._latest[pool] = [entry.id]
-        return PoolChange(before, after, follows, was)
+        return PoolChange(before, after, follows, was, pool.encounter)
 
     def take_unlogged(self) -> list[tuple[Character, Sheet]]:
         """Each character with changes that no entry tells yet, as it was and as it is. The caller is to tell them."""

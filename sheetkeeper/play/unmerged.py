@@ -73,7 +73,7 @@ def pools_to_correct(campaign: CampaignFolder, histories: Histories) -> list[Wro
     """The wrong pools, but for those that a copy of their file may yet put right, or that are in dispute."""
     copies = copies_in(campaign)
     disputed = {dispute.pool for dispute in disputes(campaign, histories)}
-    wrong = [each for each in wrong_pools(campaign, histories) if (each.sheet.ref, each.name) not in disputed]
+    wrong = [each for each in wrong_pools(campaign, histories) if each.pool not in disputed]
     return [each for each in wrong if file_of(campaign, each.sheet.ref) not in copies]
 
 
@@ -112,7 +112,7 @@ def problems(campaign: CampaignFolder) -> Iterator[FileError]:
     for dispute in disputes_to_settle(campaign, histories):
         receivers = listed(dict.fromkeys(gift.character for gift in dispute.gifts), "and")
         message = f"{dispute.giver} gave {dispute.thing} to {receivers}, but was {dispute.overdraft.lack} short"
-        yield FileError(file_of(campaign, dispute.pool[0]), [(1, f"{message}; {_ADVICE}")])
+        yield FileError(file_of(campaign, dispute.pool.ref), [(1, f"{message}; {_ADVICE}")])
 
 
 def file_of(campaign: CampaignFolder, ref: CharacterRef) -> Path:

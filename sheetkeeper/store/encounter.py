@@ -121,6 +121,7 @@ class Encounter:
             raise document.error(self._reading.problems)
         values = self._reading.values
         self.name: str = _NAME.value_in(values) or ""
+        self.id = id_in(document)
         self.round: int = values["round"]
         # The highest number that each sheet's copies have had, so that no label is ever used twice.
         self.numbered = {file: last for file, last in values["numbered"].items() if isinstance(last, int)}
@@ -210,6 +211,11 @@ class Encounter:
         if self.find(record.ref) is not record:
             return Problem(at, f"{record.name} is in the encounter twice; remove one, or make it a copy")
         return None
+
+
+def id_in(document: Document) -> str:
+    """What tells the copies of an encounter from those of any other. One that was written by hand may have none."""
+    return str(document.data.get("id", ""))
 
 
 def _is_keys(value: object) -> bool:

@@ -4,7 +4,7 @@ import json
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from datetime import datetime
-from typing import Any, TypeAlias
+from typing import Any
 
 from sheetkeeper.deed import Deed, deed_from_json
 from sheetkeeper.record import Record
@@ -22,7 +22,13 @@ _NOT_TEXT: dict[str, tuple[type, ...]] = {
     **dict.fromkeys(_CHANGES, (dict,)),
 }
 
-Pool: TypeAlias = tuple[CharacterRef, str]  # Whose, and its name. The count of a thing is followed as a pool is.
+
+class Pool(Record):
+    """What the log follows from change to change. The count of a thing is followed as a pool is."""
+
+    ref: CharacterRef
+    name: str
+    encounter: str = ""  # For a copy, the id of its encounter, since every encounter has a "Bandit 1" of its own.
 
 
 class Carried(Record):
@@ -67,6 +73,7 @@ class PoolChange(Record):
     after: int
     follows: Sequence[str]  # The ids of the latest changes that its author had, by which a missed one is noticed.
     was: str = ""  # The pool's name until now, if its entry is renamed.
+    encounter: str = ""
 
     def as_json(self) -> dict[str, object]:
         return {key: value for key, value in self._asdict().items() if value != ""}
@@ -128,7 +135,7 @@ class LogEntry(Record):
         """All that it did to pools and counts, whoever's they are."""
         for ref, changes in ((self.ref, self.pools), (self.ref, self.counts), (self.giver_ref, self.gave)):
             if ref:
-                yield from (((ref, name), change) for name, change in changes.items())
+                yield from ((Pool(ref, name, change.encounter), change) for name, change in changes.items())
 
     @property
     def takes_back(self) -> bool:
@@ -244,10 +251,9 @@ def changes_by_pool(entries: Iterable[LogEntry]) -> dict[Pool, list[Change]]:
     renamed: dict[Pool, list[Change]] = {}  # By the old name.
     for entry in unique:
         is_undone = undone.get(entry.id, False)
-        for pool, (before, after, follows, was) in entry.changes:
-            ref, name = pool
-            change = Change(entry, name, before, after, tuple(sorted(follows)), was, is_undone)
-            source = (ref, was or name)
+        for pool, (before, after, follows, was, _) in entry.changes:
+            change = Change(entry, pool.name, before, after, tuple(sorted(follows)), was, is_undone)
+            source = pool._replace(name=was) if was else pool
             changes = present[source]
             if source in renamed and not any(each.entry.id in follows for each in reversed(changes)):
                 changes = renamed[source]
@@ -300,7 +306,7 @@ def _pools_from_json(data: Mapping[str, object]) -> dict[str, PoolChange]:
         match change:
             case {"before": int(before), "after": int(after), "follows": list(follows), **rest}:
                 ids = [id for id in follows if isinstance(id, str)]
-                pools[pool] = PoolChange(before, after, ids, str(rest.get("was", "")))
+                pools[pool] = PoolChange(before, after, ids, str(rest.get("was", "")), str(rest.get("encounter", "")))
     return pools
 
 

@@ -12,7 +12,7 @@ from sheetkeeper.engine.fields.kinds import KINDS
 from sheetkeeper.engine.loader.system import define
 from sheetkeeper.engine.loader.table_reader import TableReader
 from sheetkeeper.store.campaign import CampaignFolder
-from sheetkeeper.store.log_entry import LogEntry
+from sheetkeeper.store.log_entry import LogEntry, PoolChange
 from sheetkeeper.store.user_folders import state_root
 
 FROZEN = Path(__file__).parents[1] / "fixtures" / "format-1-extended"
@@ -159,6 +159,8 @@ def test_the_log_has_every_key_and_kind():
     assert len(kinds) > 10
     assert keys - {key for line in LOG_LINES for key in line} == set()
     assert kinds - {line["kind"] for line in LOG_LINES} == set()
+    changes = [change for line in LOG_LINES for key in ("pools", "counts") for change in line.get(key, {}).values()]
+    assert {key for change in changes for key in change} == set(PoolChange._fields)
     replay_keys = {"label", "check", "own", "given", "target", "then", "does", "causes", "dice", "seen", "further"}
     assert {key for line in LOG_LINES for key in line.get("replay", ())} == {*replay_keys, "amended", "same_dice"}
 
