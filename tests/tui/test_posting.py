@@ -77,9 +77,27 @@ async def test_each_character_keeps_its_forum_through_a_restart_and_a_rename(lau
         assert clipboard.text.startswith("# Vesper")
 
 
-async def test_discord_is_copied_one_message_at_a_time(launch, clipboard, folder):
+def write_three_messages(folder):
     paragraphs = [f"Part {number}. " + "word " * 300 for number in range(3)]
     (folder / "ren.toml").write_text('system = "mgs"\nbio.history = """' + "\n\n".join(paragraphs) + '"""\n')
+
+
+async def test_without_a_clipboard_each_message_is_shown_to_select(launch, clipboard, folder):
+    clipboard.answers = False
+    write_three_messages(folder)
+    async with launch("ren.toml") as app:
+        await app.press("e", "discord", ENTER)
+        for number in range(3):
+            await app.press(ENTER)
+            shown = app.screen.partition("No clipboard answered")[2]
+            assert f"message {number + 1} of 3" in shown
+            assert f"Part {number}." in shown
+            await app.press(ESCAPE)
+        assert not app.app.state.dialogs.top
+
+
+async def test_discord_is_copied_one_message_at_a_time(launch, clipboard, folder):
+    write_three_messages(folder)
     async with launch("ren.toml") as app:
         await app.press("e", "discord", ENTER)
         for number in range(3):

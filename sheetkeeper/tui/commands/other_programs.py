@@ -13,6 +13,7 @@ from sheetkeeper.play.wording import whose_rolls
 from sheetkeeper.tui.app_state import AppState
 from sheetkeeper.tui.commands import forums
 from sheetkeeper.tui.commands.rolling import roll_in_view
+from sheetkeeper.tui.dialogs.dialog import Dialog
 from sheetkeeper.tui.dialogs.menu import Choice, Menu
 from sheetkeeper.tui.dialogs.reader import Reader
 from sheetkeeper.tui.drawing.row import note
@@ -57,13 +58,16 @@ def choose_format(state: AppState) -> None:
     state.ask(menu)
 
 
-def copy(state: AppState, content: str, what: str, caption: str = "") -> None:
-    """Copy some text. The terminal is asked too, but it never answers, so only the system's clipboard counts."""
+def copy(state: AppState, content: str, what: str, caption: str = "", next_step: Dialog | None = None) -> None:
+    """Copy some text. The terminal is asked too, but it never answers, so only the system's clipboard counts.
+
+    `next_step` is a dialog that is open meanwhile, and waits while the text is selected by hand.
+    """
 
     def tell(is_copied: bool) -> None:
         if is_copied:
             state.status.say(f"Copied {what}.")
-        elif state.dialogs.top:  # The user has gone on, and must not find their keys in another dialog.
+        elif state.dialogs.top not in (None, next_step):  # The user's keys must not land in another dialog.
             state.status.say_failed(f"no clipboard took {what}")
         else:
             state.ask(_text_to_select(content, state.app.size.width, caption))

@@ -52,10 +52,12 @@ class PostPreview(Reader):
         post = self._post
         if post.on_copy:
             post.on_copy()
-        caption = f"Below is {self._what}{post.remark}." if post.remark else ""
-        copy(self._state, self._message, self._what + post.remark, caption)
+        following = None
         if self._number < len(post.messages):
-            self._show(self._number + 1, self._as_code)
+            following = self._show(self._number + 1, self._as_code)
+        what = self._what + post.remark
+        caption = f"Below is {what}." if post.remark or len(post.messages) > 1 else ""
+        copy(self._state, self._message, what, caption, following)
 
     def _post_rows(self) -> list[Row]:
         post = self._post
@@ -75,8 +77,10 @@ class PostPreview(Reader):
             keys["left"] = DialogKey("Previous", partial(self._show, self._number - 1, self._as_code))
         self.keys = {key: each._replace(run=partial(self._give_way, each.run)) for key, each in keys.items()}
 
-    def _show(self, number: int, as_code: bool) -> None:
-        self._state.ask(PostPreview(self._state, self._post, number, as_code=as_code))
+    def _show(self, number: int, as_code: bool) -> "PostPreview":
+        preview = PostPreview(self._state, self._post, number, as_code=as_code)
+        self._state.ask(preview)
+        return preview
 
     def _give_way(self, show_other: Run) -> None:
         show_other()
