@@ -79,6 +79,15 @@ async def test_a_pasted_short_form_sets_the_stats(party, launch):
         assert "must name each stat once" in app.screen
 
 
+async def test_a_paste_away_from_the_stats_is_taken_for_them_only_if_it_is_a_short_form(party, launch):
+    async with launch("vesper.toml") as app:
+        await app.go_to("Name")
+        await app.paste("She went home at 3.")
+        assert "press enter on a field first" in app.screen
+        await app.paste("M1 G3 S2")
+        assert app.data("vesper.toml")["stats"] == {"muscle": 1, "grit": 3, "savvy": 2}
+
+
 async def test_prose_and_own_bio_fields(party, launch):
     async with launch("lark.toml") as app:
         await app.go_to("+ add field")

@@ -120,10 +120,14 @@ def paste(state: AppState, pasted: str) -> None:
     if state.screen is not state.sheet_screen or not pasted.strip():
         raise nowhere
     sheet = state.screen.sheet()
-    groups = sheet.character.system.stat_groups
-    if not groups:
+    item = state.sheet_screen.item
+    system = sheet.character.system
+    short_form = pasted[:_LONGEST_SHORT_FORM]
+    highlighted = next((group for group in system.stat_groups if item and item.path[:1] == (group.key,)), None)
+    group = group_for_short_form(system, short_form) or highlighted
+    if not group:
         raise nowhere
-    state.saved(editing.set_typed(state.session, sheet, (groups[0].key,), pasted[:_LONGEST_SHORT_FORM]))
+    state.saved(editing.set_typed(state.session, sheet, (group.key,), short_form))
 
 
 def _is_post(state: AppState, pasted: str) -> bool:
