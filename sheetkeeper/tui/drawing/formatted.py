@@ -21,7 +21,7 @@ def formatted(source: str, markup: str, width: int, indent: int, most: int) -> l
         if len(lines) > most or start == source:
             break
     if len(lines) > most or len(start) < len(source):
-        lines[most - 1 :] = [more_to_read(source)]
+        lines[most - 1 :] = [more_to_read()]
     return [text(" " * indent, line) for line in lines]
 
 

@@ -108,13 +108,13 @@ def prose(words: str, width: int, indent: int = 0, style: str = "", most: int | 
     for paragraph in clean(shown).split("\n"):
         lines += wrapped(text((paragraph, style)), width, indent)
     if most is not None and (len(lines) > most or len(shown) < len(words)):
-        lines[most - 1 :] = [text(" " * indent, more_to_read(words))]
+        lines[most - 1 :] = [text(" " * indent, more_to_read())]
     return lines
 
 
-def more_to_read(words: str) -> Text:
+def more_to_read() -> Text:
     """The last line of prose that is cut short."""
-    return text((f"… {len(words.split()):,} words in all; enter opens them", "faint"))
+    return text(("… enter opens the rest", "faint"))
 
 
 def first_lines(lines: Iterable[Text], most: int, width: int) -> list[Text]:
