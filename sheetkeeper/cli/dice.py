@@ -27,7 +27,7 @@ def roll(arguments: Namespace) -> None:
     sheet = _sheet_if_named(arguments)
     log = Log(place_of(sheet.path.parent).root if sheet else find_folder(arguments.dir))
     with _pointing_into(notation):
-        entry = free_roll(log, ClockAndDice(), notation, options, sheet)
+        entry = free_roll(log, ClockAndDice(log), notation, options, sheet)
     say_entry(arguments, entry)
 
 

@@ -15,7 +15,7 @@ from sheetkeeper.store.folders import Place, find_place, place_of
 def open_campaign(arguments: Namespace, sheet: str = "") -> CampaignFolder:
     campaign = CampaignFolder(*place_for(arguments.dir, sheet))
     with suppress(*EXPECTED):  # In a folder that cannot be written to, a renamed file is a missing one.
-        renames.record(campaign, ClockAndDice())
+        renames.record(campaign, ClockAndDice(campaign.log))
     return campaign
 
 

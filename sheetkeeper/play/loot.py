@@ -89,7 +89,7 @@ def give(
             things = [f"{lot.entry.name} ×{lot.amount}" for lot in lots]
             entry = session.clock.entry("loot", taker)
             entry = entry._replace(what="Loot", target=giver.name, text=text, things=things, note=note)
-            entry = entry._replace(giver=list(giver.ref), where=session.campaign.whereabouts())
+            entry = entry._replace(giver=list(giver.ref))
             gave = transaction.counts(entry, giver.ref, giver.character, transaction.fresh(giver.ref).character)
             entries.append(entry._replace(gave=gave, counts=transaction.counts(entry, taker.ref, holder, filled)))
             holder = filled

@@ -56,7 +56,7 @@ def disputes(campaign: CampaignFolder, histories: Histories) -> Iterator[Dispute
             continue
         with suppress(Refusal):  # The giver is broken, and reported as such.
             overdraft = history.overdraft(_held(_holder(campaign.sheet, campaign, pool), pool.name), COUNT_BOUNDS)
-            claims = _claims(pool.ref, overdraft.contested, campaign.whereabouts()) if overdraft else []
+            claims = _claims(pool.ref, overdraft.contested, campaign.log.whereabouts()) if overdraft else []
             if overdraft and any(claim.gifts for claim in claims):
                 yield Dispute(pool, overdraft, claims)
 

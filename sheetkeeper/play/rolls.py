@@ -38,6 +38,12 @@ class RollOptions(Record):
 class ClockAndDice:
     """All that differs from one run to the next, so that tests can hold it still."""
 
+    def __init__(self, log: Log) -> None:
+        self._log = log
+
+    def where(self) -> str:
+        return self._log.whereabouts()
+
     def now(self) -> datetime:
         return datetime.now().astimezone()
 
@@ -51,7 +57,7 @@ class ClockAndDice:
 
     def entry(self, kind: str, sheet: "Sheet | None" = None) -> LogEntry:
         """A new log entry, about that character if one is given."""
-        entry = LogEntry(id=new_id(), time=self.now().isoformat(timespec="seconds"), kind=kind)
+        entry = LogEntry(id=new_id(), time=self.now().isoformat(timespec="seconds"), kind=kind, where=self.where())
         if not sheet:
             return entry
         return entry._replace(character=sheet.name, sheet=sheet.ref.file, copy=sheet.ref.copy)

@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 class Session:
     def __init__(self, campaign: CampaignFolder, clock: ClockAndDice | None = None) -> None:
         self.campaign = campaign
-        self.clock = clock or ClockAndDice()
+        self.clock = clock or ClockAndDice(campaign.log)
         self._history: UndoHistory | None = None
         self._moved: dict[str, str] = {}  # The present name of each file that was renamed during this session.
         self._log_read_to = 0

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from datetime import datetime, timedelta
+from itertools import chain
 
 from sheetkeeper.record import Record
 from sheetkeeper.store.log import Log
@@ -10,6 +11,8 @@ from sheetkeeper.store.log_query import LogQuery
 
 BETWEEN_EVENINGS = timedelta(hours=5)
 OUT_OF_ORDER = 2000  # How many entries of other evenings may lie below one of the last.
+BEGINS = " begins"  # As the `what` of an encounter's first entry ends, and that of its last.
+ENDS = " ends"
 
 _DEEDS = ("action", "effect", "loot", "level", "round", "encounter")
 
@@ -21,14 +24,15 @@ class _Dated(Record):
 
 
 def story_since(log: Log, since: datetime) -> list[LogEntry]:
-    """In the order of their times."""
+    """Evening by evening."""
     query = LogQuery()
     query.since = since
-    return _told(_in_order(list(_dated(log.newest_first(query)))))
+    evenings = _evenings(_in_order(list(_dated(log.newest_first(query)))))
+    return [entry for evening in evenings for entry in _told(evening)]
 
 
 def last_evening(log: Log, now: datetime) -> list[LogEntry]:
-    """The newest run of entries without a long gap that has something to tell, in the order of their times."""
+    """The newest run of entries without a long gap that has something to tell."""
     dated = _in_order(list(_as_far_as_needed(_dated(log.newest_first()), now)))
     evenings = [evening for evening in _evenings(dated) if any(each.is_told for each in evening)]
     begun = [evening for evening in evenings if not _is_to_come(evening[0].moment, now)] or evenings
@@ -112,5 +116,19 @@ def _evenings(in_order: Iterable[_Dated]) -> list[list[_Dated]]:
     return evenings
 
 
-def _told(dated: Iterable[_Dated]) -> list[LogEntry]:
-    return [each.entry for each in dated if each.is_told]
+def _told(evening: Iterable[_Dated]) -> list[LogEntry]:
+    """Whoever begins an encounter while another folder has one under way plays apart, and is told afterwards."""
+    together: list[LogEntry] = []
+    apart: dict[str, list[LogEntry]] = {}  # By the folder.
+    host: str | None = None  # The folder whose encounter is under way.
+    for entry in (each.entry for each in evening if each.is_told):
+        is_beginning = entry.kind == "encounter" and entry.what.endswith(BEGINS)
+        if entry.where in apart or (is_beginning and host not in (None, entry.where)):
+            apart.setdefault(entry.where, []).append(entry)
+            continue
+        together.append(entry)
+        if is_beginning:
+            host = entry.where
+        elif entry.kind == "encounter" and entry.what.endswith(ENDS):
+            host = None
+    return [*together, *chain.from_iterable(apart.values())]

@@ -170,10 +170,6 @@ class CampaignFolder:
             return True
         return has_campaign_file(self.folder) and not is_in_another_campaign(self.folder, folder)
 
-    def whereabouts(self) -> str:
-        """What tells this folder from its clones, and says nothing about anyone: its number in the file system."""
-        return f"{self.folder.stat().st_ino:x}"
-
     def file_of(self, path: Path) -> str:
         """The reverse of `path_of`. For a path that someone has typed, there is `file_at`."""
         try:

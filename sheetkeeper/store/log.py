@@ -127,6 +127,13 @@ class Log:
         with self.access.reading():
             return self.path.stat().st_size if self.path.is_file() else 0
 
+    def whereabouts(self) -> str:
+        """What tells this folder from its clones, and says nothing about anyone: its number in the file system."""
+        try:
+            return f"{self.path.parent.stat().st_ino:x}"
+        except OSError:  # It is yet to be made.
+            return ""
+
     def append(self, entries: Iterable[LogEntry]) -> None:
         """Add all of these, or none."""
         from sheetkeeper.store.journal import save  # Reading needs none of the code that saves.

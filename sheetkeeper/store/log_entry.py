@@ -117,7 +117,7 @@ class LogEntry(Record):
     counts: Mapping[str, PoolChange] = {}  # How many it has of each thing.
     giver: Sequence[str] = ()  # Of a gift: the file, and the label of a copy.
     gave: Mapping[str, PoolChange] = {}  # The giver's counts.
-    where: str = ""  # Tells the folder in which a gift was made from other people's.
+    where: str = ""  # Tells the folder in which it was logged from other people's.
     replay: Replay | None = None
     report: Mapping[str, int] = {}  # Written as keys of their own, such as "raw_damage".
 

@@ -191,3 +191,12 @@ def test_the_level_that_a_new_character_starts_with_is_no_level_up(run, session)
     run("set", "bo", "body=2")
     run("set", "bo", "way.level=4")
     assert [line.split(",")[1] for line in lines(session) if line.startswith("- ")] == [" level up: Warden 3 → 4"]
+
+
+def test_what_players_roll_in_their_own_folders_stays_within_the_encounter(session, party):
+    begins = entry(0, kind="encounter", what="Ford begins", where="gm")
+    ends = entry(2, kind="encounter", what="Ford ends", where="laptop")
+    again = entry(3, kind="encounter", what="Mill begins", where="laptop")
+    entries = [begins, entry(1, where="player"), ends, again, entry(4, where="gm")]
+    write(party, entries)
+    assert story.last_evening(session.campaign.log, DUSK) == entries

@@ -30,7 +30,8 @@ CHECK = LogEntry(
 
 
 def rolled(notation, **options):
-    return free_roll(Log(Path()), ClockAndDice(), notation, RollOptions(log=False, **options))
+    log = Log(Path())
+    return free_roll(log, ClockAndDice(log), notation, RollOptions(log=False, **options))
 
 
 def test_a_check_tells_everything():

@@ -1,7 +1,12 @@
 """Each of two people runs an encounter of their own. Their bandits are called alike, and are not the same."""
 
+import re
+from datetime import datetime, timedelta
+from itertools import count
+
 import pytest
 
+from sheetkeeper.play.rolls import ClockAndDice
 from tests.merge.test_things import held
 
 FIGHT = "encounter add bandit 1"
@@ -60,3 +65,24 @@ def test_the_wounds_of_a_bandit_that_both_know_add_up(apart):
     ann = apart([FIGHT], [hurt], [hurt])
     ann.does("merge", "validate")
     assert ann.pools("Bandit 1")["health"] == ann.pools("bandit.toml")["health"] - 2
+
+
+def test_the_recap_tells_two_encounters_at_the_same_time_one_after_the_other(clones, monkeypatch):
+    minutes = count()
+    start = datetime.now().astimezone() - timedelta(hours=2)
+    monkeypatch.setattr(ClockAndDice, "now", lambda self: start + timedelta(minutes=next(minutes)))
+    ann, bo = clones()
+    ann.does("encounter add wren", FIGHT)
+    bo.does("encounter add odo", "encounter add bandit 2")
+    ann.does("do wren hurt 1")
+    bo.does("check odo body --faces 6,6", "do wren hurt 3")
+    ann.does("encounter end")
+    bo.does("do odo hurt 2", "encounter end")
+    ann.pull(bo)
+    ann.does("merge")
+
+    recap = ann.run("recap").out
+    _, anns, bos, _ = recap.split("\n## ")
+    assert re.findall(r"\*\*(\w+)[^*]*\*\*(?: loses (\d))?", anns) == [("Wren", "1")]
+    assert re.findall(r"\*\*(\w+)[^*]*\*\*(?: loses (\d))?", bos) == [("Odo", ""), ("Wren", "3"), ("Odo", "2")]
+    assert "2 encounters, in 2 rounds." in recap

@@ -24,6 +24,9 @@ class Loaded(ClockAndDice):
         self._faces = iter(faces) if faces else None
         self._seeded = dice.Source(seed="tests").draw
 
+    def where(self):
+        return "here"
+
     def now(self):
         return datetime(2027, 1, 2, 20, 14, tzinfo=UTC)
 
