@@ -23,7 +23,7 @@ from sheetkeeper.play.typed_dates import read_since
 from sheetkeeper.prose.tree import Block, Blocks, Heading, List, Paragraph, Run
 from sheetkeeper.store.campaign import CampaignFolder
 from sheetkeeper.store.character_ref import CharacterRef
-from sheetkeeper.store.log_entry import LogEntry
+from sheetkeeper.store.log_entry import BEGINS, ENDS, LogEntry
 from sheetkeeper.words import counted, label_of, listed, quoted, suggestion
 
 _THING = re.compile(r"(?s)(.+) ×([0-9]{1,30})")
@@ -65,7 +65,7 @@ def _with_looting_afterwards(events: Sequence[Event]) -> list[Event]:
     looting: int | None = None  # Where it began, if nobody has fallen and no round has passed since.
     for event in events:
         entry = event.entry if isinstance(event, Deed) else event[0].entry
-        if entry.kind == "encounter" and entry.what.endswith(story.ENDS) and looting is not None:
+        if entry.ends_encounter and looting is not None:
             ordered.insert(looting, event)
         else:
             ordered.append(event)
@@ -109,14 +109,14 @@ class _Chapters:
             if not self._is_in_encounter:
                 self._open("The encounter goes on")
             self._begin_round(entry.what)
-        elif entry.what.endswith(story.BEGINS):
-            self._open(entry.what.removesuffix(story.BEGINS))
+        elif entry.begins_encounter:
+            self._open(entry.what.removesuffix(BEGINS))
             self._say(entry.text)
             self._begin_round("Round 1")
-        elif entry.what.endswith(story.ENDS):
+        elif entry.ends_encounter:
             self._say(f"{entry.what} {entry.text}".strip())
             self._is_in_encounter = False
-            self._heading = Heading(2, [words(_after(entry.what.removesuffix(story.ENDS)))])
+            self._heading = Heading(2, [words(_after(entry.what.removesuffix(ENDS)))])
         else:
             self._tell([words(": ".join(filter(None, [entry.what, entry.text])) + ".")])
 

@@ -7,6 +7,7 @@ from sheetkeeper.play.combatants import Combatant, any_has_combat, combatants
 from sheetkeeper.play.session import Session
 from sheetkeeper.play.transaction import Transaction
 from sheetkeeper.store.encounter import Encounter
+from sheetkeeper.store.log_entry import BEGINS, ENDS
 from sheetkeeper.words import counted, listed
 
 _KIND = "encounter"
@@ -29,7 +30,7 @@ def tell_beginning(
     sheets = [each.sheet for each in present] + [each.sheet for each in arrivals]
     between = " against " if any_has_combat(sheets) else ", with "
     sides = [counted(side) for side in (party, foes) if side]
-    _log(session, transaction, f"{name or 'The encounter'} begins", between.join(sides))
+    _log(session, transaction, f"{name or 'The encounter'}{BEGINS}", between.join(sides))
 
 
 def tell_arrivals(session: Session, transaction: Transaction, arrivals: Sequence[Arrival], name: str = "") -> None:
@@ -61,7 +62,7 @@ def tell_end(session: Session, transaction: Transaction) -> None:
         told += ", who fell" if len(fallen) == 1 else ", who all fell"
     elif fallen:
         told += f"; {listed([each.name for each in fallen], 'and')} fell"
-    _log(session, transaction, f"{encounter.name or 'The encounter'} ends", told)
+    _log(session, transaction, f"{encounter.name or 'The encounter'}{ENDS}", told)
 
 
 def _are_more_of_the_same(session: Session, present: Sequence[Combatant], foes: Sequence[Arrival]) -> bool:

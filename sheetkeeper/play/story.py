@@ -11,8 +11,6 @@ from sheetkeeper.store.log_query import LogQuery
 
 BETWEEN_EVENINGS = timedelta(hours=5)
 OUT_OF_ORDER = 2000  # How many entries of other evenings may lie below one of the last.
-BEGINS = " begins"  # As the `what` of an encounter's first entry ends, and that of its last.
-ENDS = " ends"
 
 _DEEDS = ("action", "effect", "loot", "level", "round", "encounter")
 
@@ -122,13 +120,12 @@ def _told(evening: Iterable[_Dated]) -> list[LogEntry]:
     apart: dict[str, list[LogEntry]] = {}  # By the folder.
     host: str | None = None  # The folder whose encounter is under way.
     for entry in (each.entry for each in evening if each.is_told):
-        is_beginning = entry.kind == "encounter" and entry.what.endswith(BEGINS)
-        if entry.where in apart or (is_beginning and host not in (None, entry.where)):
+        if entry.where in apart or (entry.begins_encounter and host not in (None, entry.where)):
             apart.setdefault(entry.where, []).append(entry)
             continue
         together.append(entry)
-        if is_beginning:
+        if entry.begins_encounter:
             host = entry.where
-        elif entry.kind == "encounter" and entry.what.endswith(ENDS):
+        elif entry.ends_encounter:
             host = None
     return [*together, *chain.from_iterable(apart.values())]

@@ -22,6 +22,9 @@ _NOT_TEXT: dict[str, tuple[type, ...]] = {
     **dict.fromkeys(_CHANGES, (dict,)),
 }
 
+BEGINS = " begins"  # As the `what` of an encounter's first entry ends, and that of its last.
+ENDS = " ends"
+
 
 class Pool(Record):
     """What the log follows from change to change. The count of a thing is followed as a pool is."""
@@ -136,6 +139,14 @@ class LogEntry(Record):
         for ref, changes in ((self.ref, self.pools), (self.ref, self.counts), (self.giver_ref, self.gave)):
             if ref:
                 yield from ((Pool(ref, name, change.encounter), change) for name, change in changes.items())
+
+    @property
+    def begins_encounter(self) -> bool:
+        return self.kind == "encounter" and self.what.endswith(BEGINS)
+
+    @property
+    def ends_encounter(self) -> bool:
+        return self.kind == "encounter" and self.what.endswith(ENDS)
 
     @property
     def takes_back(self) -> bool:
